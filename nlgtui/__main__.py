@@ -1,0 +1,3 @@
+from nlgtui.cli.main import main
+
+main()

@@ -1,0 +1,34 @@
+"""The `nlgtui` command."""
+
+import io
+import sys
+
+import typer
+
+from nlgtui.cli.explore import explore
+from nlgtui.cli.export import export
+from nlgtui.cli.generate import generate
+from nlgtui.cli.plans import plans
+from nlgtui.cli.reporting import UNUSABLE, tell
+from nlgtui.cli.train import train
+from nlgtui.core.errors import NlgtuiError
+
+app = typer.Typer(
+    help="Explore data-to-text generation: from a graph or table, to ranked plans, to English text.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (explore, generate, plans, export, train):
+    app.command()(command)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        app(prog_name="nlgtui")
+    except (NlgtuiError, OSError) as error:
+        tell(error)
+        sys.exit(UNUSABLE)

@@ -1,0 +1,37 @@
+"""Where the shipped models and samples are, and what every model folder starts with."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from nlgtui.core.errors import ModelError
+
+MODEL_FORMAT = 1
+CHECKPOINT = "checkpoint.safetensors"
+_MANIFEST = "model.json"
+
+
+def shipped(name: str) -> Path:
+    """`assets` or `samples`: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / name if (package / name).is_dir() else package.parent / name
+
+
+def samples() -> list[Path]:
+    return sorted(shipped("samples").iterdir())
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    try:
+        manifest: dict[str, Any] = json.loads((folder / _MANIFEST).read_text(encoding="utf-8"))
+        if manifest["format"] > MODEL_FORMAT:
+            raise ModelError(f"{folder} was made by a newer nlgtui (model format {manifest['format']}); upgrade")
+        if not {"name", "system"} <= manifest.keys():
+            raise ModelError(f"{folder / _MANIFEST} does not name its model and system")
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise ModelError(f"{folder} is not a model folder: it has no readable {_MANIFEST}") from error
+    return manifest
+
+
+def write_manifest(folder: Path, **fields: object) -> None:
+    (folder / _MANIFEST).write_text(json.dumps({"format": MODEL_FORMAT} | fields, indent=1) + "\n", encoding="utf-8")

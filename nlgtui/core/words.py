@@ -1,0 +1,46 @@
+"""Identifiers as plain words."""
+
+import re
+from functools import lru_cache
+
+KIND_RELATIONS = frozenset({"is a", "instance of", "type"})
+"""They say what a thing is."""
+
+_WORD_BREAK = re.compile(
+    r"(?<=[A-Za-z][a-z])(?=[A-Z])|(?<=[a-z]{2})(?=[0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2}|Of)|(?<=[a-z])(?=[A-Z][a-z]+[A-Z])"
+)
+
+_CAPITALISED = re.compile(r"^\W*[A-Z][a-z]|^[A-Z]{6,}$")
+
+
+@lru_cache(maxsize=4096)
+def relation_words(relation: str) -> str:
+    """A relation as lower-case words; abbreviations keep their capitals.
+
+    >>> [relation_words(r) for r in ("1stRunwaySurfaceType", "ISBN_number", "NUMBER_OF_SEATS", "pH")]
+    ['1st runway surface type', 'ISBN number', 'number of seats', 'pH']
+    """
+    spaced = relation.replace("_", " ")
+    if spaced.isupper() and (len(spaced) > 4 or " " in spaced):
+        spaced = spaced.lower()
+    words = _WORD_BREAK.sub(" ", spaced).split()
+    if words[-2:] == ["is", "A"]:
+        words[-1] = "a"
+    return " ".join(word.lower() if _CAPITALISED.search(word) else word for word in words) or relation
+
+
+_UNPRINTABLE = (
+    {code: 0x2400 + code for code in range(32)}
+    | dict.fromkeys(b"\t\n\r", 32)
+    | dict.fromkeys([*range(0x7F, 0xA0), *range(0xD800, 0xE000), 0xFFFE, 0xFFFF], 0xFFFD)
+    | dict.fromkeys([*range(0x2028, 0x202F), *range(0x2066, 0x206A)], 0xFFFD)
+)
+
+
+def printable(text: str) -> str:
+    """Control codes and direction overrides as visible signs, one for one so that offsets hold.
+
+    >>> printable("a\\x1b[2Jb")
+    'a␛[2Jb'
+    """
+    return text.translate(_UNPRINTABLE)

@@ -1,0 +1,58 @@
+"""A T5 part-way through writing a batch: the keys and values that need not be computed again."""
+
+from collections.abc import Sequence
+
+from torch import Tensor
+
+from nlgtui.neural.t5 import T5, pad
+
+_FIRST_CAPACITY = 24
+
+
+class _Cache:
+    """One layer's past keys and values: [2, B * K, H, capacity, D / H]."""
+
+    def __init__(self) -> None:
+        self._held: Tensor | None = None
+        self._length = 0
+
+    def __call__(self, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
+        rows, heads, _, width = keys.shape
+        held = self._held
+        if held is None or self._length == held.shape[3]:
+            held = keys.new_empty(2, rows, heads, self._length + _FIRST_CAPACITY, width)
+            if self._held is not None:
+                held[:, :, :, : self._length] = self._held
+            self._held = held
+        held[0, :, :, self._length], held[1, :, :, self._length] = keys[:, :, 0], values[:, :, 0]
+        self._length += 1
+        return held[0, :, :, : self._length], held[1, :, :, : self._length]
+
+    def take(self, rows: Tensor) -> None:
+        assert self._held is not None
+        self._held[:, : len(rows), :, : self._length] = self._held[:, rows, :, : self._length]
+        self._held = self._held[:, : len(rows)]
+
+
+class T5Decoding:
+    def __init__(self, model: T5, sources: Sequence[Sequence[int]], longest: int) -> None:
+        self._model, self.device = model, model.device
+        memories, self._mask = model.encode(pad(sources, model.device))
+        self._memories = [[part.contiguous() for part in memory] for memory in memories]
+        self._bias = model.decoder_bias(longest, causal=True)
+        self._caches = [_Cache() for _ in memories]
+        self._position = 0
+
+    def step(self, tokens: Tensor) -> Tensor:
+        """[B, K] -> the next token's logits, [B, K, V]"""
+        self._position += 1
+        bias = self._bias[:, :, self._position - 1 : self._position, : self._position]
+        logits = self._model.decode(tokens.reshape(-1, 1), bias, self._memories, self._mask, self._caches)
+        return logits.view(*tokens.shape, -1)
+
+    def take(self, hypotheses: Tensor, sources: Tensor | None) -> None:
+        for cache in self._caches:
+            cache.take(hypotheses)
+        if sources is not None:
+            self._memories = [[part[sources] for part in memory] for memory in self._memories]
+            self._mask = self._mask[sources]

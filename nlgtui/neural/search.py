@@ -1,0 +1,108 @@
+"""The one beam search. It knows no model, and keeps count of the tokens that a text must hold.
+
+Shapes: B sources, K hypotheses for each, V vocabulary, C counted tokens.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import torch
+from torch import Tensor
+
+from nlgtui.core.system import Checkpoint, carry_on
+from nlgtui.neural.t5 import END, PAD
+
+_SHED_SHARE = 0.2
+"""Dropping finished sources copies the caches, so it waits until this share of a batch is finished."""
+
+
+class Decoding(Protocol):
+    device: torch.device
+
+    def step(self, tokens: Tensor) -> Tensor:
+        """[B, K] -> the next token's logits, [B, K, V]"""
+
+    def take(self, hypotheses: Tensor, sources: Tensor | None) -> None:
+        """Goes on with these of the B * K hypotheses and, if given, only these sources."""
+
+
+class Rules(NamedTuple):
+    """Each source's text holds each `counted` token from once to `most` times, or never if that is 0."""
+
+    counted: Sequence[int]
+    most: Sequence[Sequence[int]]
+    """[B, C]"""
+    closing: Sequence[int]
+    """Tokens that must wait until all that are due have been written."""
+    banned: Sequence[int]
+    longest: Sequence[int]
+    """[B]"""
+
+
+class Hypothesis(NamedTuple):
+    tokens: tuple[int, ...]
+    score: float
+    """Mean log probability for a token, under the model alone."""
+
+
+def search(decoding: Decoding, rules: Rules, width: int, checkpoint: Checkpoint = carry_on) -> list[list[Hypothesis]]:
+    """For each source up to `width` texts, best first; none if no text obeyed the rules in time.
+
+    A hypothesis that ends keeps its place in the beam, so a width of 1 is greedy search.
+    """
+    device = decoding.device
+    counted, closing, banned, longest = (
+        torch.tensor(values, dtype=torch.long, device=device)
+        for values in (rules.counted, [END, *rules.closing], [PAD, *rules.banned], rules.longest)
+    )
+    most = torch.tensor(rules.most, dtype=torch.long, device=device)[:, None]  # [B, 1, C]
+    places = torch.arange(len(most), device=device)
+    history = torch.full((len(most), width, 1), PAD, device=device)
+    uses = torch.zeros(len(most), width, len(counted), dtype=torch.long, device=device)
+    scores = torch.full((len(most), width), -torch.inf, device=device)
+    scores[:, 0] = 0
+    ended = torch.zeros_like(scores, dtype=torch.bool)
+    results: list[list[Hypothesis]] = [[] for _ in rules.most]
+
+    while len(places):
+        checkpoint()
+        chances = decoding.step(history[:, :, -1]).log_softmax(-1)  # [B, K, V]
+        chances[:, :, banned] = -torch.inf
+        chances[:, :, counted] = chances[:, :, counted].masked_fill(uses >= most, -torch.inf)
+        owing = ((uses == 0) & (most > 0)).any(-1, keepdim=True)
+        chances[:, :, closing] = chances[:, :, closing].masked_fill(owing, -torch.inf)
+
+        gains, tokens = chances.topk(width) if width > 1 else chances.max(-1, keepdim=True)  # [B, K, K]
+        gains = gains.masked_fill(ended[:, :, None], -torch.inf)
+        gains[:, :, 0].masked_fill_(ended, 0)
+        scores, picks = (scores[:, :, None] + gains).flatten(1).topk(width)
+        rows, origins = torch.arange(len(places), device=device)[:, None], picks // width
+        tokens = tokens.flatten(1).gather(1, picks).masked_fill(ended[rows, origins], END)
+        history = torch.cat([history[rows, origins], tokens[:, :, None]], -1)
+        uses = uses[rows, origins] + (tokens[:, :, None] == counted)
+        overdue = (history.shape[2] > longest)[:, None] & (tokens != END)
+        scores = scores.masked_fill(overdue, -torch.inf)
+        ended = (tokens == END) | scores.isinf()
+
+        finished = ended.all(1)
+        hypotheses = rows * width + origins
+        if int(finished.sum()) >= _SHED_SHARE * len(places):
+            found = zip(places[finished].tolist(), history[finished].tolist(), scores[finished].tolist(), strict=True)
+            for place, texts, totals in found:
+                results[place] = _ranked(texts, totals)
+            kept = (~finished).nonzero()[:, 0]
+            places, history, uses, scores = places[kept], history[kept], uses[kept], scores[kept]
+            ended, most, longest = ended[kept], most[kept], longest[kept]
+            decoding.take(hypotheses[kept].flatten(), kept)
+        elif width > 1:
+            decoding.take(hypotheses.flatten(), None)
+    return results
+
+
+def _ranked(texts: list[list[int]], totals: list[float]) -> list[Hypothesis]:
+    complete = [
+        Hypothesis(tuple(text[1 : text.index(END)]), total / text.index(END))
+        for text, total in zip(texts, totals, strict=True)
+        if total > -torch.inf
+    ]
+    return sorted(complete, key=lambda hypothesis: -hypothesis.score)

@@ -1,0 +1,103 @@
+"""A sheet of cells, from CSV or a workbook: finds its header, and whether it holds triples or a row an item."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from nlgtui.core.errors import InputError
+from nlgtui.readers import meanings
+from nlgtui.readers.inputs import Input, Items, excerpt
+from nlgtui.readers.neighbourhoods import divide
+from nlgtui.readers.tables import Row, sources_of
+from nlgtui.readers.triples import source_from_triples, triple_columns
+
+Line = tuple[int, Sequence[str]]
+
+MAX_COLUMNS = 1000
+_SAMPLE = 50
+_GRAPH_HEADERS = ("graph", "graph id", "graph_id", "eid")
+
+
+def _width(cells: Sequence[str]) -> int:
+    return max((place for place, cell in enumerate(cells, 1) if cell.strip()), default=0)
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _header_place(lines: Sequence[Line]) -> int:
+    """A title fills fewer cells than the rows below it; a header fills as many as most, bar an unnamed index."""
+    counts = [_filled(cells) for _, cells in lines[:_SAMPLE]]
+    usual = max(Counter(count for count in counts if count > 1).items(), key=lambda p: (p[1], p[0]), default=(1, 0))[0]
+    for place, count in enumerate(counts):
+        following = counts[place + 1] if place + 1 < len(counts) else 0
+        is_label = count == 2 and following > count and lines[place][1][0].strip() != ""
+        if count >= usual or (count > 1 and count >= usual - 1 and not is_label):
+            return place
+    return 0
+
+
+def _is_headless_triples(lines: Sequence[Line]) -> bool:
+    """Three columns, and a first row whose subject or relation comes again below."""
+    first, rest = lines[0][1], [cells for _, cells in lines[1:] if cells != lines[0][1]]
+    return all(_width(cells) == 3 for _, cells in lines) and any(
+        first[0] in cells or first[1] == cells[1] for cells in rest
+    )
+
+
+def _triples(lines: Sequence[Line], header: Sequence[str], places: Sequence[int], file: Input) -> Items:
+    grouping = next((n for n, name in enumerate(header) if name.lower() in _GRAPH_HEADERS), None)
+    for place, name in enumerate(header):
+        if name and place not in (*places, grouping):
+            file.tell(f"column {excerpt(name)} is no part of a triple and is not said")
+    graphs: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
+    for number, cells in lines:
+        padded = [*(cell.strip() for cell in cells), *[""] * len(header)]
+        subject, relation, value = (padded[place] for place in places)
+        if _width(cells) > len(header) or not (subject and relation and value):
+            yield InputError("expected a subject, a relation and an object, and no more", line=number)
+        else:
+            graphs["1" if grouping is None else padded[grouping]].append((subject, relation, value))
+    for graph, triples in graphs.items():
+        yield from divide(source_from_triples(graph, triples), file)
+
+
+def _rows(lines: Sequence[Line], header: Sequence[str]) -> Iterator[Row | InputError]:
+    first = [cells[0].strip() for _, cells in lines]
+    is_index = header[0] in ("", "Unnamed: 0") and all(cell.isdecimal() for cell in first)
+    names = [name or f"column {place}" for place, name in enumerate(header, 1)]
+    for number, cells in lines:
+        if _width(cells) > len(header):
+            cause = f"the row has {_width(cells)} cells but the header has {len(header)}; is a separator unquoted?"
+            yield InputError(cause, line=number)
+        else:
+            pairs = list(zip(names, cells, header, strict=False))[is_index:]
+            yield Row(number, [(name, cell) for name, cell, spelt in pairs if spelt or cell.strip()])
+
+
+def read_grid(all_lines: Iterable[Line], file: Input, usual_sign: str | None = ".") -> Items:
+    lines = [line for line in all_lines if _filled(line[1])]
+    if not lines:
+        return
+    start = _header_place(lines)
+    number, cells = lines[start]
+    header = [" ".join(cell.split()) for cell in cells[: _width(cells)]]
+    if len(header) > MAX_COLUMNS:
+        raise InputError(f"{len(header):,} columns are past the limit of {MAX_COLUMNS:,}", line=number)
+    if start:
+        file.tell(f"the header is taken to be line {number}; what stands above it is not said")
+    body = [line for line in lines[start + 1 :] if line[1] != cells]
+
+    places = triple_columns(header) if file.options.format != "table" else None
+    if places and (len(header) <= 4 or header[places[1]].lower() != "label"):
+        yield from _triples(body, header, places, file)
+    elif file.options.format == "triples" or (file.options.format != "table" and _is_headless_triples(lines[start:])):
+        yield from _triples(lines[start:], [""] * 3, (0, 1, 2), file)
+    elif not body:
+        raise InputError("there is a header but no row below it", line=number)
+    elif meanings.has_meanings(header, body[0][1]):
+        yield from sources_of(map(meanings.expand, _rows(body, header)), file)
+    elif len(header) == 1:
+        raise InputError("found one column only; expected cells parted by commas, semicolons or tabs", line=number)
+    else:
+        yield from sources_of(_rows(body, header), file, usual_sign)

@@ -1,0 +1,154 @@
+"""A plan's score: a weighted sum of small, named log terms.
+
+The first four experts are Step-by-Step's. The others look at a graph's shape or a relation's single
+words, so they still have an opinion on relations that were never seen.
+
+Each term is rounded to whole `UNIT`s. Sums are then exact in any order, and the search agrees with
+`itemise` to the last digit.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nlgtui.systems.graph.statistics import END, Statistics
+from nlgtui.systems.graph.topic import nearest_first
+from nlgtui.systems.graph.walks import Shape, Step, Walks, ends
+
+PAPER_EXPERTS = ("direction", "forward steps", "sentence sizes", "transitions")
+EXPERTS = (
+    *PAPER_EXPERTS,
+    *("topic first", "continuity", "relation order", "near facts first", "lists", "chains", "returns", "length"),
+)
+UNIT = 2.0**-20
+
+_LARGEST_COUNTED = 8
+"""Past this many facts the whole-plan experts judge each sentence and step alone, and means stop shrinking."""
+
+Terms = Iterator[tuple[str, float]]
+
+
+class Opening(IntEnum):
+    """How a sentence's first entity stands to the text before it."""
+
+    FIRST = 0
+    NAMED = 1
+    NEW = 2
+
+
+def _whole_plan(statistics: Statistics, large: bool, sizes: Sequence[int], forward: int) -> Terms:
+    size = sum(sizes)
+    if large:
+        yield from (("sentence sizes", math.log(statistics.sentence_size(one))) for one in sizes)
+        for is_forward in [1] * forward + [0] * (size - forward):
+            yield "forward steps", math.log(statistics.steps(1, is_forward))
+    else:
+        yield "sentence sizes", math.log(statistics.sentence_sizes(sizes))
+        yield "forward steps", math.log(statistics.forward_steps(size, forward))
+    yield from (("length", -math.lgamma(one + 1)) for one in sizes)
+
+
+def _units(statistics: Statistics, terms: Iterable[tuple[str, float]]) -> int:
+    return sum([round(statistics.weights.get(expert, 0) * value / UNIT) for expert, value in terms])
+
+
+@lru_cache(maxsize=64)
+def _whole_plan_table(statistics: Statistics, large: bool, size: int) -> NDArray[np.float64]:
+    def sizes(cuts: int) -> list[int]:
+        return [b - a for a, b in pairwise([0, *(end for end in range(1, size) if cuts >> end - 1 & 1), size])]
+
+    def total(cuts: int, forward: int) -> int:
+        return _units(statistics, _whole_plan(statistics, large, sizes(cuts), forward))
+
+    by_cuts = np.array([total(cuts, 0) for cuts in range(1 << size - 1)], float)
+    return by_cuts[:, None] + np.array([total(0, forward) - total(0, 0) for forward in range(size + 1)])
+
+
+class Experts:
+    """The experts' terms for one graph. Relations are given as plain words."""
+
+    def __init__(self, statistics: Statistics, shape: Shape, relations: Sequence[str]) -> None:
+        self.statistics, self.shape, self.relations = statistics, shape, relations
+        self._large = len(shape) > _LARGEST_COUNTED
+        self._share = 1 / min(len(shape), _LARGEST_COUNTED)
+        distances = nearest_first(shape)
+        self._topic = next(iter(distances))
+        depths = [min(distances[subject], distances[value]) for subject, value in shape]
+        earliness = [statistics.earliness(relation) for relation in relations]
+        # Centred, so that a fact gains by being early only as against the others.
+        self._depths = [depth - sum(depths) / len(depths) for depth in depths]
+        self._earliness = [value - sum(earliness) / len(earliness) for value in earliness]
+
+    def total(self, terms: Terms) -> int:
+        return _units(self.statistics, terms)
+
+    def opening(self, root: int, kind: Opening) -> Terms:
+        yield "topic first", -float(kind is Opening.FIRST and root != self._topic)
+        yield "continuity", -float(kind is Opening.NEW)
+
+    def step(self, step: Step) -> Terms:
+        yield "direction", self._share * math.log(self.statistics.direction(self.relations[step.fact], step.forward))
+
+    def transition(self, previous: int, fact: int) -> Terms:
+        before, relation = self.relations[previous], self.relations[fact]
+        yield "transitions", self._share * math.log(self.statistics.following(before, relation))
+        if before == relation and self.shape[previous][0] == self.shape[fact][0]:
+            yield "lists", 1.0
+
+    def turn(self, previous: Step, step: Step) -> Terms:
+        """A step goes on from the last one's start, from its end (a chain), or from further back (a return)."""
+        start, (last_start, last_end) = ends(self.shape, step)[0], ends(self.shape, previous)
+        if start != last_start:
+            yield ("chains", 1.0) if start == last_end else ("returns", -1.0)
+
+    def ending(self, last: Step) -> Terms:
+        yield "transitions", self._share * math.log(self.statistics.following(self.relations[last.fact], END))
+
+    def slope(self, fact: int) -> Terms:
+        """What the fact gains for each fact said before it."""
+        yield "relation order", -self._share * self._earliness[fact]
+        yield "near facts first", self._share * self._depths[fact]
+
+    def link_table(self, steps: Sequence[Step]) -> NDArray[np.float64]:
+        """[previous step, step], with a last row for a sentence's first step. Steps come in pairs, by fact."""
+        facts = [step.fact for step in steps[::2]]
+        transitions = np.array([[self.total(self.transition(a, b)) for b in facts] for a in facts], float)
+        turns = np.array([[self.total(self.turn(a, b)) for b in steps] for a in steps])
+        table = np.vstack([transitions.repeat(2, 0).repeat(2, 1) + turns, np.zeros(len(steps))])
+        return table + np.array([self.total(self.step(step)) for step in steps])
+
+    def whole_plan_table(self, size: int) -> NDArray[np.float64]:
+        """[cuts, forward steps]"""
+        return _whole_plan_table(self.statistics, self._large, size)
+
+    def itemise(self, walks: Walks) -> dict[str, float]:
+        units: dict[str, int] = defaultdict(int)
+        weights = self.statistics.weights
+
+        def add(terms: Terms, times: int = 1) -> None:
+            for expert, value in terms:
+                units[expert] += times * round(weights.get(expert, 0) * value / UNIT)
+
+        named: set[int] = set()
+        place = 0
+        for walk in walks:
+            root = ends(self.shape, walk[0])[0]
+            add(self.opening(root, Opening.NAMED if root in named else Opening.NEW if place else Opening.FIRST))
+            for previous, step in pairwise(walk):
+                add(self.transition(previous.fact, step.fact))
+                add(self.turn(previous, step))
+            for step in walk:
+                add(self.step(step))
+                add(self.slope(step.fact), place)
+                named.update(self.shape[step.fact])
+                place += 1
+            add(self.ending(walk[-1]))
+        forward = sum(step.forward for walk in walks for step in walk)
+        add(_whole_plan(self.statistics, self._large, [len(walk) for walk in walks], forward))
+        return {expert: units[expert] * UNIT for expert in weights}

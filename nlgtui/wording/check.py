@@ -1,0 +1,119 @@
+"""A quick look at a candidate sentence: is each relation said, the right way round, and nothing added?
+
+It works on words alone. A relation that the training data knows may be said as people said it there; any
+other must keep its own words, since the model's paraphrase of it is only a guess.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from nlgtui.core.words import KIND_RELATIONS
+from nlgtui.wording.english import (
+    FUNCTION_WORDS,
+    GENDERED,
+    NEGATIONS,
+    UNITS,
+    content_stems,
+    stem,
+    words,
+)
+from nlgtui.wording.frames import Frame, Link, Template
+from nlgtui.wording.lexicon import SILENT, Lexicon
+from nlgtui.wording.roles import is_misattached, is_turned
+
+# The value itself says these: "opened in 1964" needs no "year".
+_IMPLIED = content_stems("date year place name number type instance count")
+
+# What a thing is may be said only if one of these words is among the sentence's names and relations.
+_KINDS = {
+    stem(kind): content_stems(f"{kinds} {evidence}")
+    for kinds, evidence in {
+        "dish food dessert": "ingredient course cuisine serving",
+        "book novel": "author ISBN OCLC pages",
+        "airport": "runway ICAO IATA airfield",
+        "film movie": "starring director cinematography",
+        "character comic": "",
+        "footballer football": "club",
+        "musician singer band music album song": "genre record instrument",
+        "journal": "ISSN coden academic",
+        "asteroid": "epoch periapsis apoapsis",
+        "restaurant pub": "eat",
+        "game": "multiplayer platforms",
+        "monument astronaut rocket ship car locomotive": "",
+    }.items()
+    for kind in kinds.split()
+}
+_CLAUSE_BREAK = re.compile(r"[,;]| (?:and|but|which|that|with|though|although|while)\b")
+
+
+class Finding(NamedTuple):
+    kind: str
+    detail: str
+
+
+def _says(said: set[str], wanted: str) -> bool:
+    return wanted in said or any(len(a) > 3 and b.startswith(a) for s in said for a, b in ((s, wanted), (wanted, s)))
+
+
+def _is_said(link: Link, prose: str, said: set[str], names: set[str], lexicon: Lexicon) -> bool:
+    own = content_stems(link.relation)
+    if link.verbatim:
+        return link.relation.lower() in prose.lower() or (link.object is None and own <= said)
+    if link.relation in KIND_RELATIONS and link.object is not None and link.relation != "type":
+        return bool(re.search(rf"\b(?:[Aa]n?|[Tt]he|of)(?: <\d>,?(?: and)?)* <{link.object}>", prose))
+    if link.object is not None and any(cue == SILENT or cue in said for cue in lexicon.cues.get(link.relation, ())):
+        return True
+    needed = own if link.object is None else (own - _IMPLIED) or own - content_stems("type instance")
+    symbols = set(re.findall(r"[^\w\s/,.;:()'-]", link.relation))
+    return symbols <= set(prose) and all(
+        _says(said, word)
+        or (len(needed) > 1 and word in names)
+        or (link.object is not None and said.intersection(lexicon.stand_ins.get(word, ())))
+        for word in needed
+    )
+
+
+def _polarity_findings(frame: Frame, prose: str) -> Iterator[Finding]:
+    def negations(text: str) -> int:
+        return sum(word in NEGATIONS for word in words(text))
+
+    for link in frame.links:
+        if link.object is None:
+            cues = content_stems(link.relation)
+            clause = max(_CLAUSE_BREAK.split(prose), key=lambda part: len(cues & content_stems(part)))
+            if negations(clause) - negations(link.relation) != (not link.holds):
+                yield Finding("negation", f"“{link.relation}” has the wrong polarity")
+    if negations(prose) != sum(negations(link.relation) + (not link.holds) for link in frame.links):
+        yield Finding("negation", "a negation is added or lost")
+
+
+def check(frame: Frame, template: Template, lexicon: Lexicon) -> list[Finding]:
+    prose = "".join(part if isinstance(part, str) else f" <{part.number}>" for part in template)
+    spelt = re.findall(r"[^\W_]+", re.sub(r"<\d>", "_", prose))
+    said = {stem(word.lower()) for word in spelt}
+    licensed = {stem(word) for link in frame.links for word in words(link.relation)}
+    names = content_stems(" ".join(frame.names))
+    findings = list(_polarity_findings(frame, prose))
+
+    for link in frame.links:
+        if not _is_said(link, prose, said, names, lexicon):
+            findings.append(Finding("omission", f"“{link.relation}” is not said"))
+        elif link.object is not None and is_turned(link, frame, prose):
+            findings.append(Finding("direction", f"“{link.relation}” is turned round or has the wrong value"))
+        elif link.object is not None and is_misattached(
+            link, frame, prose, lexicon.cues.get(link.relation) == [SILENT]
+        ):
+            findings.append(Finding("attachment", f"“{link.relation}” seems to be said of another entity"))
+
+    for place, word in enumerate(spelt):
+        root = stem(word.lower())
+        opens = place == 0 and not prose.startswith(" <")
+        is_kind = root in _KINDS and not _KINDS[root] & (licensed | names)
+        if root not in licensed and (is_kind or word in UNITS or word in GENDERED or not (word.islower() or opens)):
+            findings.append(Finding("addition", f"“{word}” is not in the data"))
+    if re.search(r"\b([^\W\d]+) \1\b|\b(\w+ \w+) \2\b|<\d>\w", prose) or prose.count("(") != prose.count(")"):
+        findings.append(Finding("repetition", "the sentence is garbled"))
+    if len(frame.links) > 1 and all(word.lower() in FUNCTION_WORDS - {"is", "was", "are", "has"} for word in spelt):
+        findings.append(Finding("omission", "the sentence has no verb"))
+    return findings

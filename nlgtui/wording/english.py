@@ -1,0 +1,153 @@
+"""The little English that aligning and checking share."""
+
+import re
+from functools import lru_cache
+
+FUNCTION_WORDS = frozenset(
+    [
+        "a",
+        "an",
+        "the",
+        "of",
+        "in",
+        "on",
+        "at",
+        "by",
+        "to",
+        "for",
+        "from",
+        "with",
+        "as",
+        "is",
+        "are",
+        "was",
+        "were",
+        "be",
+        "been",
+        "being",
+        "has",
+        "have",
+        "had",
+        "having",
+        "and",
+        "or",
+        "but",
+        "that",
+        "which",
+        "who",
+        "whom",
+        "whose",
+        "what",
+        "where",
+        "when",
+        "while",
+        "this",
+        "these",
+        "those",
+        "it",
+        "its",
+        "they",
+        "their",
+        "them",
+        "there",
+        "also",
+        "both",
+        "one",
+        "some",
+        "can",
+        "may",
+        "does",
+        "do",
+        "did",
+        "s",
+        "per",
+        "into",
+        "than",
+        "then",
+        "so",
+        "such",
+    ]
+)
+NEGATIONS = frozenset({"not", "no", "non", "never", "without", "cannot", "t", "nor", "neither", "lacks"})
+GENDERED = frozenset({"he", "she", "his", "her", "him", "hers", "himself", "herself"})
+UNITS = frozenset(
+    [
+        "m",
+        "metre",
+        "metres",
+        "meter",
+        "meters",
+        "km",
+        "kilometre",
+        "kilometres",
+        "kilometer",
+        "kilometers",
+        "ft",
+        "feet",
+        "foot",
+        "mile",
+        "miles",
+        "cm",
+        "mm",
+        "inch",
+        "inches",
+        "kg",
+        "kilogram",
+        "kilograms",
+        "g",
+        "gram",
+        "grams",
+        "lb",
+        "lbs",
+        "pound",
+        "pounds",
+        "ton",
+        "tons",
+        "tonnes",
+        "litre",
+        "litres",
+        "second",
+        "seconds",
+        "minute",
+        "minutes",
+        "hour",
+        "hours",
+        "day",
+        "days",
+        "dollar",
+        "dollars",
+        "euro",
+        "euros",
+        "percent",
+        "degrees",
+        "kelvin",
+        "million",
+        "billion",
+        "thousand",
+        "acres",
+        "hectares",
+        "sq",
+    ]
+)
+
+PREPOSITIONS = frozenset({"of", "in", "on", "at", "by", "to", "for", "from", "with", "as", "into", "after", "than"})
+
+_SUFFIX = re.compile(r"(?<=\w{3})(?:ations?|ings?|ions?|ers?|ors?|ies|ied|ed|es|al|ly|s|e|y)$")
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
+
+
+@lru_cache(maxsize=65536)
+def stem(word: str) -> str:
+    """A rough stem: enough to see a relation's word again in a sentence.
+
+    >>> {stem(word) for word in ("supplies", "supplied", "supplier", "supply")}
+    {'suppl'}
+    """
+    return _SUFFIX.sub("", word)[:5].removesuffix("i")
+
+
+def content_stems(text: str) -> set[str]:
+    return {stem(word) for word in words(text) if word not in FUNCTION_WORDS}

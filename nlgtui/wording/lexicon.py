@@ -1,0 +1,93 @@
+"""What the training sentences show about single words: how relations get said, and which nouns are common."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from nlgtui.core.errors import ModelError
+from nlgtui.wording.english import NEGATIONS, content_stems
+from nlgtui.wording.frames import Form, Frame, Slot, Template
+
+_FILE = "lexicon.json"
+_KNOWN_AFTER = 8
+_CUE_SHARE, _SILENT_SHARE, _STAND_IN_SHARE = 0.05, 0.15, 0.45
+SILENT = ""
+"""A cue that is always there: the relation is often said by "in", "is a" or a comma alone."""
+
+
+class _Use(NamedTuple):
+    near: set[str]
+    """The stems around the slot that completes the fact."""
+    sentence: set[str]
+
+
+def _uses(frame: Frame, template: Template) -> Iterator[tuple[str, _Use]]:
+    sentence = content_stems(" ".join(part for part in template if isinstance(part, str)))
+    parts = ["", *template, ""]
+    for link in frame.links:
+        if link.object is None:
+            continue
+        later = max(link.subject, link.object)
+        at = next(n for n, part in enumerate(parts) if isinstance(part, Slot) and part.number == later)
+        before, after = (part if isinstance(part, str) else "" for part in (parts[at - 1], parts[at + 1]))
+        near = f"{before} {re.split(r'[,;]| (?:and|which|who|where|is|was|has|does)', after)[0]}"
+        if later == 1 and isinstance(template[0], str):
+            near += template[0]
+        others = content_stems(" ".join(other.relation for other in frame.links)) - content_stems(link.relation)
+        if sum(other.relation == link.relation for other in frame.links) == 1:
+            yield link.relation, _Use(content_stems(near) - others - NEGATIONS, sentence)
+
+
+class Lexicon:
+    def __init__(self, cues: dict[str, list[str]], stand_ins: dict[str, list[str]], common_nouns: list[str]) -> None:
+        self.cues = cues
+        """Relation -> stems, any one of which says it."""
+        self.stand_ins = stand_ins
+        """Stem -> stems that say it in any relation, as "born" does "birth"."""
+        self.common_nouns = set(common_nouns)
+
+    @classmethod
+    def learn(cls, pairs: Iterable[tuple[Frame, Template]], base: "Lexicon | None" = None) -> Self:
+        uses: dict[str, list[_Use]] = defaultdict(list)
+        lowered: set[str] = set()
+        for frame, template in pairs:
+            for relation, use in _uses(frame, template):
+                uses[relation].append(use)
+            slots = (part for part in template if isinstance(part, Slot) and part.form is Form.COMMON_NOUN)
+            lowered.update(frame.names[slot.number].split()[0].lower() for slot in slots)
+
+        relation_cues: dict[str, list[str]] = {}
+        by_word: dict[str, list[dict[str, float]]] = defaultdict(list)
+        for relation, found in uses.items():
+            if len(found) >= _KNOWN_AFTER:
+                counts = Counter(cue for use in found for cue in use.near)
+                shares = {cue: count / len(found) for cue, count in counts.items() if count > 2}
+                cues = {cue for cue, share in shares.items() if share >= _CUE_SHARE}
+                is_silent = sum(cues.isdisjoint(use.sentence) for use in found) >= _SILENT_SHARE * len(found)
+                relation_cues[relation] = [SILENT] if is_silent else sorted(cues)
+                for word in (own := content_stems(relation)):
+                    by_word[word].append({cue: share for cue, share in shares.items() if cue not in own})
+        stand_ins = {
+            word: sorted(c for c in set().union(*rows) if sum(r.get(c, 0) for r in rows) >= _STAND_IN_SHARE * len(rows))
+            for word, rows in by_word.items()
+        }
+        base = base or Lexicon({}, {}, [])
+        return cls(
+            base.cues | relation_cues,
+            base.stand_ins | {word: others for word, others in stand_ins.items() if others},
+            [*base.common_nouns, *filter(str.isalpha, lowered)],
+        )
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        try:
+            return cls(**json.loads((folder / _FILE).read_text(encoding="utf-8")))
+        except (OSError, ValueError, TypeError) as error:
+            raise ModelError(f"cannot read {folder / _FILE}: {error}") from error
+
+    def save(self, folder: Path) -> None:
+        stored = {"cues": self.cues, "stand_ins": self.stand_ins, "common_nouns": sorted(self.common_nouns)}
+        (folder / _FILE).write_text(json.dumps(stored, separators=(",", ":"), sort_keys=True), encoding="utf-8")

@@ -1,0 +1,128 @@
+"""Frames -> checked templates. Effort rises only for the sentences that need it.
+
+1. Greedy search, and the check.
+2. A wider search; of the candidates that pass, the one whose facts are best read back from it.
+3. The frame in parts, each from step 1.
+4. For a single fact, the literal form.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from nlgtui.core.system import Checkpoint
+from nlgtui.neural import batches, store
+from nlgtui.neural.devices import fast_format, pick_device
+from nlgtui.neural.search import Rules
+from nlgtui.neural.vocabulary import UNKNOWN
+from nlgtui.wording.check import Finding, check
+from nlgtui.wording.codec import Codec, hint
+from nlgtui.wording.english import GENDERED
+from nlgtui.wording.frames import MAX_SLOTS, Frame, Template
+from nlgtui.wording.lexicon import Lexicon
+from nlgtui.wording.literal import has_own_sentence, literal
+from nlgtui.wording.splitting import split
+
+WIDE = 4
+_CACHED_SENTENCES = 20_000
+_READ_BACK_WEIGHT = 1.0
+
+
+class Candidate(NamedTuple):
+    template: Template
+    findings: tuple[Finding, ...]
+    fluency: float
+    read_back: float | None = None
+    """Mean log probability of the frame's tokens, given the sentence."""
+
+    @property
+    def merit(self) -> tuple[bool, float]:
+        return not self.findings, self.fluency + _READ_BACK_WEIGHT * (self.read_back or 0)
+
+
+class Wording(NamedTuple):
+    templates: tuple[Template, ...]
+    """One, unless the frame had to be split."""
+    findings: tuple[Finding, ...] = ()
+
+
+class Realizer:
+    def __init__(self, folder: Path, device_name: str | None, rerank: bool = False) -> None:
+        device = pick_device(device_name)
+        number_format = fast_format(device)
+        self.description = f"{device} {str(number_format).removeprefix('torch.')}"
+        self._model, vocabulary = store.load(folder, device, number_format)
+        self.lexicon = Lexicon.load(folder)
+        self.lexicon.common_nouns |= vocabulary.lower_case_words()
+        self._codec, self._rerank = Codec(vocabulary), rerank
+        spellings = list(enumerate(vocabulary.spellings))
+        self._closing = [token for token, spelling in spellings if spelling == "."]
+        self._banned = [
+            UNKNOWN,
+            *(token for token, text in spellings if text[:1] == " " and text[1:].lower() in GENDERED),
+        ]
+        self._cache: LRUCache[Frame, Wording] = LRUCache(_CACHED_SENTENCES)
+
+    def say(self, frames: Sequence[Frame], checkpoint: Checkpoint) -> list[Wording]:
+        keys = [frame._replace(names=tuple(map(hint, frame.names))) for frame in frames]
+        known = {key: self._cache[key] for key in keys if key in self._cache}
+        if new := [key for key in dict.fromkeys(keys) if key not in known]:
+            known |= self._compose(new, checkpoint)
+            self._cache.update((key, known[key]) for key in new)
+        return [known[key] for key in keys]
+
+    def _compose(self, frames: list[Frame], checkpoint: Checkpoint) -> dict[Frame, Wording]:
+        wordings: dict[Frame, Wording] = {}
+        reasons: dict[Frame, str] = {}
+        waiting = [frame for frame in frames if not any(map(has_own_sentence, frame.links))]
+        for width in (WIDE,) if self._rerank else (1, WIDE):
+            for frame, candidates in zip(waiting, self.candidates(waiting, width, width > 1, checkpoint), strict=True):
+                if candidates and not candidates[0].findings:
+                    wordings[frame] = Wording((candidates[0].template,))
+                else:
+                    reasons[frame] = candidates[0].findings[0].detail if candidates else "no sentence was found"
+            waiting = [frame for frame in waiting if frame not in wordings]
+
+        parts_of = {frame: split(frame) for frame in frames if frame not in wordings}
+        said = iter(self.say([part.frame for parts in parts_of.values() for part in parts], checkpoint))
+        for frame, parts in parts_of.items():
+            pieces = [(part, next(said)) for part in parts]
+            templates = [part.lift(template) for part, wording in pieces for template in wording.templates]
+            findings = [finding for _, wording in pieces for finding in wording.findings]
+            if frame in reasons and not findings:
+                kind = "split" if len(parts) > 1 else "turned" if parts else "literal"
+                findings.append(Finding(kind, f"in the model's own sentence, {reasons[frame]}"))
+            wordings[frame] = Wording(tuple(templates) or (literal(frame.links[0]),), tuple(findings))
+        return wordings
+
+    def candidates(
+        self, frames: Sequence[Frame], width: int, rerank: bool, checkpoint: Checkpoint
+    ) -> list[list[Candidate]]:
+        """For each frame, best first. Those that fail the check come last."""
+        sources = [self._codec.encode_frame(frame) for frame in frames]
+        longest = [len(source) + 6 * len(frame.links) + 8 for source, frame in zip(sources, frames, strict=True)]
+        rules = Rules(self._codec.slots, [_most_mentions(f) for f in frames], self._closing, self._banned, longest)
+        found = []
+        for frame, hypotheses in zip(
+            frames, batches.write(self._model, sources, rules, width, checkpoint), strict=True
+        ):
+            scores = {self._codec.decode_template(tokens): score for tokens, score in reversed(hypotheses)}
+            found.append([Candidate(t, tuple(check(frame, t, self.lexicon)), score) for t, score in scores.items()])
+        if rerank:
+            self._read_back(frames, found, checkpoint)
+        return [sorted(candidates, key=lambda candidate: candidate.merit, reverse=True) for candidates in found]
+
+    def _read_back(self, frames: Sequence[Frame], found: list[list[Candidate]], checkpoint: Checkpoint) -> None:
+        """Scores the candidates that passed by how well the model, run backwards, recovers their facts."""
+        places = [(n, k) for n, options in enumerate(found) for k, option in enumerate(options) if not option.findings]
+        pairs = [self._codec.encode_backwards(frames[n], found[n][k].template) for n, k in places]
+        totals = batches.log_likelihoods(self._model, pairs, checkpoint)
+        for (n, k), (_, target), total in zip(places, pairs, totals, strict=True):
+            found[n][k] = found[n][k]._replace(read_back=total / len(target))
+
+
+def _most_mentions(frame: Frame) -> list[int]:
+    """An entity is named at most once for each of its facts."""
+    return [sum(slot in (link.subject, link.object) for link in frame.links) for slot in range(MAX_SLOTS)]

@@ -1,0 +1,104 @@
+"""How to refer to an entity again: by a pronoun or a surname where that is safe, else by its name."""
+
+import re
+from collections import Counter
+
+from nlgtui.core.source import Source
+from nlgtui.core.words import relation_words
+from nlgtui.wording.english import words
+
+_OF_PEOPLE = frozenset(
+    [
+        "birth",
+        "born",
+        "death",
+        "died",
+        "spouse",
+        "occupation",
+        "nationality",
+        "citizenship",
+        "alma",
+        "gender",
+        "sex",
+        "profession",
+        "children",
+        "father",
+        "mother",
+        "married",
+        "salary",
+        "age",
+        "job",
+        "employer",
+    ]
+)
+_OF_PEOPLE_OR_GROUPS = frozenset(
+    [
+        "associated",
+        "instrument",
+        "background",
+        "active",
+        "club",
+        "draft",
+        "college",
+        "party",
+        "office",
+        "award",
+        "awards",
+        "residence",
+        "religion",
+        "mission",
+        "battle",
+        "battles",
+        "rank",
+        "doctoral",
+        "influenced",
+        "notable",
+        "significant",
+        "youth",
+        "knows",
+    ]
+)
+_PRONOUNS = {
+    **dict.fromkeys(("male", "man", "m"), ("he", "him", "his")),
+    **dict.fromkeys(("female", "woman", "f"), ("she", "her", "her")),
+}
+IT = ("it", "it", "its")
+
+Pronouns = tuple[str, str, str]
+"""Subject, object and possessive."""
+
+
+class Referents:
+    """Gender comes from the data or not at all: a name says nothing about it."""
+
+    def __init__(self, source: Source) -> None:
+        self._names = source.entities
+        self._people: set[str] = set()
+        self._perhaps_people: set[str] = set()
+        self._pronouns: dict[str, Pronouns] = {}
+        for subject, relation, value in source.facts:
+            relation = relation_words(relation).lower()
+            said = source.entities[value].lower()
+            if _OF_PEOPLE.intersection(words(relation)) or said in ("person", "human"):
+                self._people.add(subject)
+            if _OF_PEOPLE_OR_GROUPS.intersection(words(relation)):
+                self._perhaps_people.add(subject)
+            if relation in ("gender", "sex", "sex or gender") and said in _PRONOUNS:
+                self._pronouns[subject] = _PRONOUNS[said]
+
+    def is_person(self, entity: str) -> bool:
+        return entity in self._people
+
+    def pronouns(self, entity: str, seems_personal: bool) -> Pronouns | None:
+        if entity in self._pronouns and seems_personal:
+            return self._pronouns[entity]
+        return None if seems_personal or self.is_person(entity) or entity in self._perhaps_people else IT
+
+    def surname(self, entity: str) -> str | None:
+        """For a person with a plain name whose last word no other name here holds."""
+        name = self._names[entity]
+        plain = re.fullmatch(r"[^\W\d]{2,}(?: [^\W\d]\.| [^\W\d]{4,})? ([^\W\d]{3,})", name)
+        if not (plain and name.istitle() and self.is_person(entity)):
+            return None
+        uses = Counter(word for other in self._names.values() for word in set(words(other)))
+        return plain[1] if uses[plain[1].lower()] == 1 else None

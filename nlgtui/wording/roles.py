@@ -1,0 +1,63 @@
+"""Signs in a sentence's wording that a fact is turned round, or hung on the wrong entity.
+
+Sentences come as prose with `<0>`, `<1>`... for the slots. Only clear signs count: no sign is no proof.
+"""
+
+import re
+
+from nlgtui.wording.english import PREPOSITIONS, stem
+from nlgtui.wording.frames import Frame, Link
+
+_SLOT = r"(?:[Tt]he |an? )?<(\d)>"
+_RELATIVE = re.compile(r",? (?:which|who|whose|where|that)\b")
+_IS_A = re.compile(r"\b(?:is|was) an? $|^ $")
+_NEW_PREDICATE = re.compile(r",? and (?!whose|which|who|where|the\b|an?\b|<)\w|, (?:is|was|has|had)\b")
+
+
+def is_turned(link: Link, frame: Frame, prose: str) -> bool:
+    """Whether a slot stands where the relation's object belongs though it is none, or likewise for its subject."""
+    core = re.sub(r"^(?:is|was|has) (?=\w)", "", link.relation)
+    relation, first, last = re.escape(core), core.partition(" ")[0], core.rpartition(" ")[2]
+    verb = re.escape(stem(first))
+    if last in PREPOSITIONS:
+        before_object = [rf"\b{relation} {_SLOT}"]
+        before_subject = [rf"(?:<\d>|which|and|that|who),? {verb}\w*s {_SLOT}"] if last == "by" else []
+    else:
+        before_object = [
+            rf"(?:has|had|with) an? {relation} of {_SLOT}",
+            rf"(?:'s|whose) {relation} (?:is|was) {_SLOT}",
+            rf"(?:<\d>|which|that|who) {relation} {_SLOT}(?!'s| is| was)",
+        ]
+        before_subject = [rf"(?:is|was) (?:the|an?) {relation} of {_SLOT}", rf"^ The {relation} of {_SLOT} (?:is|was)"]
+        if core == link.relation and re.fullmatch(r"\w+(?:[^s]s|ed)", core) and not core.endswith(("ers", "ors")):
+            before_object.append(rf"(?:and|,) {relation} {_SLOT}")
+            before_subject.append(rf"\b{verb}\w* by {_SLOT}")
+    alike = [other for other in frame.links if stem(first) in other.relation or core in other.relation]
+    if core in ("part of", "type"):  # People say these of any containing place or kind.
+        return bool(
+            re.search(rf"^ (?:The )?<{link.object}> is (?:a )?{relation}(?: of)? (?:the )?<{link.subject}>", prose)
+        )
+    ends = ((before_object, {other.object for other in alike}), (before_subject, {other.subject for other in alike}))
+    return any(int(slot) not in due for signs, due in ends for sign in signs for slot in re.findall(sign, prose))
+
+
+def is_misattached(link: Link, frame: Frame, prose: str, needs_no_words: bool) -> bool:
+    """Looks at what leads up to the later of the fact's two ends."""
+    holder, value = sorted((link.subject, link.object or 0))
+    _, *rest = re.split(r"<(\d)>", prose)
+    slots, gaps = list(map(int, rest[::2])), rest[1::2]
+    if value not in slots or holder not in slots[: slots.index(value)]:
+        return False
+    at = slots.index(value)
+    named = max(place for place in range(at) if slots[place] == holder)
+    if named and holder != slots[0] and slots[named - 1] != holder:
+        # "A is in B and has C" says it of A.
+        return bool(_NEW_PREDICATE.match(gaps[named])) and not re.search(
+            r"(?:and|where|while|,)(?: the)? $", gaps[named - 1]
+        )
+    # "A is in B, which has C" says it of B, and so does "..., which has C and has D".
+    opened = [n for n in range(named + 1, at) if _RELATIVE.match(gaps[n]) and not _IS_A.search(gaps[n - 1])]
+    if not opened or needs_no_words or gaps[named].startswith((",", " who", " which")):
+        return False
+    is_closed = any(re.search(r"[,;)] ", gap) for gap in [gaps[opened[-1]][2:], *gaps[opened[-1] + 1 : at]])
+    return not is_closed and len(frame.links) > 1
