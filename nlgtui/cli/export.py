@@ -75,6 +75,8 @@ def export(
     from filelock import FileLock, Timeout
 
     check_target(output, files)
+    if missing := next((file for file in files if file != "-" and not Path(file).exists()), None):
+        raise InputError("no such file or directory", missing)
     if output.exists() and not force:
         _confirm_overwrite(output)
     pipeline, tally, partial = Pipeline(settings, tell), Tally(), journal_path(output)

@@ -25,8 +25,8 @@ for command in (explore, generate, plans, export, train):
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding="utf-8")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     try:
         app(prog_name="nlgtui")
     except (NlgtuiError, OSError) as error:

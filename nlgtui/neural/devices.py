@@ -7,12 +7,12 @@ from nlgtui.neural import int8
 
 
 def pick_device(name: str | None) -> torch.device:
-    available = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available, "cpu": lambda: True}
-    name = name or next(kind for kind, is_there in available.items() if is_there())
+    available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    name = name or next(kind for kind, is_there in available.items() if is_there)
     kind, _, number = name.partition(":")
     if kind not in available or (number and not number.isdecimal()):
         raise ModelError(f"unknown device {name!r}: use cpu, cuda, cuda:N or mps")
-    if not available[kind]() or (kind == "cuda" and int(number or 0) >= torch.cuda.device_count()):
+    if not available[kind] or (kind == "cuda" and int(number or 0) >= torch.cuda.device_count()):
         raise ModelError(f"device {name!r} is not available here")
     return torch.device(name)
 

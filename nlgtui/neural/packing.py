@@ -39,7 +39,7 @@ def _unpack_five(packed: Tensor, scale: Tensor) -> Tensor:
 
 
 def pack(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    packed = {}
+    packed: dict[str, Tensor] = {}
     for name, original in weights.items():
         weight = original.detach().float().cpu()
         if name.startswith("embedding"):

@@ -87,6 +87,7 @@ def train(
     size = schedule.batches_per_step
     steps = [batches[start : start + size] for start in range(0, len(batches), size)]
     checkpoint = _Checkpoint(checkpoint_path, model, optimizer, steps)
+    warm_up = min(_WARM_UP_STEPS, 1 + len(steps) // 10)
     first, spent = checkpoint.restore()
     started, saved = time.monotonic() - spent, time.monotonic()
 
@@ -98,7 +99,7 @@ def train(
         if time.monotonic() - saved > _SECONDS_BETWEEN_CHECKPOINTS:
             checkpoint.save(step, spent)
             saved = time.monotonic()
-        optimizer.param_groups[0]["lr"] = schedule.rate * min((step + 1) / _WARM_UP_STEPS, 1 - done)
+        optimizer.param_groups[0]["lr"] = schedule.rate * min((step + 1) / warm_up, 1 - done)
         tokens = sum(len(target) for batch in steps[step] for _, target in batch)
         total = 0.0
         for batch in steps[step]:

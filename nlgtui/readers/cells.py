@@ -19,6 +19,8 @@ _OTHER_TRUTHS = dict.fromkeys(("y", "ja", "oui", "sí", "wahr", "vrai", "✓", "
 )
 _LISTED = re.compile(r"\b(?:material|colou?r|genre|category|\w+[^su]s)$")
 _SINGLE = re.compile(r"\b(?:headquarters|coordinates|series|notes|comments|dimensions|hours|details|remarks|alias)$")
+_CODE = re.compile(r"\b(?:version|firmware|id|sku|number|no\.?|ip|ean|isbn|mobile|fax|model)$|code$|phone$")
+_DATED = re.compile(r"\bdate\b|ed(?: on| at)?$")
 _BLOCK_TAGS = ["p", "br", "li", "div", "tr", "h1", "h2", "h3", "h4"]
 _TAG = re.compile(
     rf"</?(?:{'|'.join(_BLOCK_TAGS)}|b|i|u|a|em|strong|span|ul|ol|sup|sub|font|table|img)(?:\s[^<>]*)?/?>", re.I
@@ -62,9 +64,18 @@ class Column:
         values = {value for value in values if not is_missing(value, header)}
         self._sign = file.options.decimal or evident_sign(values) or file_sign
         self._order = file.options.dates or evident_order(values) or file_order
-        self._is_code = bool(re.search(r"\b(?:version|firmware|code|id|sku|number|phone|ip)$", words))
+        self._is_code = bool(_CODE.search(words))
         self._is_listed = bool(_LISTED.search(words)) and not _SINGLE.search(words)
         self._lists_numbers = words.endswith(("sizes", "years", "numbers", "ids"))
+
+        if (
+            re.search(r"\bdate\b|ed(?: on| at)?$", words)
+            and values
+            and all(re.fullmatch(r"[34]\d{4}", v) for v in values)
+        ):
+            file.tell(
+                f"column {excerpt(header)} may hold dates saved as day numbers, kept as written; format it as dates"
+            )
 
         lowered = {value.lower() for value in values}
         self._truths = {} if takes_names(header) and not lowered >= {"yes", "no"} else dict(TRUTH_VALUES)
@@ -103,7 +114,7 @@ class Column:
             )
         if number := spoken_number(item, self._sign, self._unit):
             return number
-        if self._unit and re.fullmatch(r"[\d.,]+(?: ?(?:[-–x×/]|to) ?[\d.,]+)+", item):
+        if self._unit and item[-1].isdigit():
             return f"{item} {self._unit}"
         return item.removesuffix(".") if len(item.split()) > 3 and not item.endswith("..") else item
 

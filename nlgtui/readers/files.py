@@ -44,9 +44,9 @@ _TURTLE = re.compile(r"(?i:@prefix|@base|prefix\s+\S*:|base\s+<)|(?:<\w+:[^\s>]*
 
 
 def _format_of(file: Input) -> str:
-    if by_name := next((name for name, known in FORMATS.items() if file.suffix in known.suffixes), None):
-        if by_name != "csv" or not file.data.startswith(b"PK\x03\x04"):
-            return by_name
+    by_name = next((name for name, known in FORMATS.items() if file.suffix in known.suffixes), None)
+    if by_name and (by_name != "csv" or not file.data.startswith(b"PK\x03\x04")):
+        return by_name
     if file.data.startswith(b"PK\x03\x04"):
         return "xlsx"
     if file.data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -55,7 +55,12 @@ def _format_of(file: Input) -> str:
     first = lines[0] if lines else ""
     if _TURTLE.match(first):
         return "turtle"
-    if (re.match(r"<[?!\w]", first) and "|" not in first) or file.suffix in (".xml", ".rdf", ".owl"):
+    is_markup = re.match(r"<[?!\w]", first) and ("|" not in first or "<mtriple" in first)
+    if is_markup or file.suffix in (
+        ".xml",
+        ".rdf",
+        ".owl",
+    ):
         root = re.search(r"<(?:\w+:)?(RDF|graphml|gexf)\b", file.text[:20_000])
         return _XML_ROOTS[root[1]] if root else "webnlg"
     if re.match(r'\{\s*(?:["}]|$)|\[\s*(?:["{\[\]]|$)', first):

@@ -1,5 +1,6 @@
 """A sheet of cells, from CSV or a workbook: finds its header, and whether it holds triples or a row an item."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -7,6 +8,7 @@ from nlgtui.core.errors import InputError
 from nlgtui.readers import meanings
 from nlgtui.readers.inputs import Input, Items, excerpt
 from nlgtui.readers.neighbourhoods import divide
+from nlgtui.readers.quantities import split_unit
 from nlgtui.readers.tables import Row, sources_of
 from nlgtui.readers.triples import source_from_triples, triple_columns
 
@@ -14,6 +16,8 @@ Line = tuple[int, Sequence[str]]
 
 MAX_COLUMNS = 1000
 _SAMPLE = 50
+_TOTAL = re.compile(r"(?:grand )?totals?:?|summe:?|gesamt:?", re.IGNORECASE)
+_ABBREVIATIONS = frozenset("SKU ID EAN ISBN UPC URL GPS USB CPU RAM VAT".split())
 _GRAPH_HEADERS = ("graph", "graph id", "graph_id", "eid")
 
 
@@ -75,6 +79,23 @@ def _rows(lines: Sequence[Line], header: Sequence[str]) -> Iterator[Row | InputE
             yield Row(number, [(name, cell) for name, cell, spelt in pairs if spelt or cell.strip()])
 
 
+def _tidied(header: list[str], body: list[Line], file: Input) -> tuple[list[str], list[Line]]:
+    """Takes in a row of units below the header, drops a row of totals, and quietens a header in capitals."""
+    if "".join(header).isupper():
+        header = [
+            re.sub(r"[^\W\d_]+", lambda w: w[0] if w[0] in _ABBREVIATIONS else w[0].lower(), name) for name in header
+        ]
+    if len(body) > 1 and _width(units := body[0][1]) <= len(header) and not units[0].strip():
+        bare = [unit.strip().strip("()[]") for unit in [*units, *[""] * len(header)]]
+        if all(split_unit(f"x ({unit})").unit for unit in bare if unit):
+            pairs = zip(header, bare, strict=False)
+            header, body = [f"{h} ({u})" if u and not split_unit(h).unit else h for h, u in pairs], body[1:]
+    if len(body) > 2 and _TOTAL.fullmatch(next(cell for cell in body[-1][1] if cell.strip()).strip()):
+        file.tell(f"line {body[-1][0]} is taken for a row of totals and is not said")
+        body = body[:-1]
+    return header, body
+
+
 def read_grid(all_lines: Iterable[Line], file: Input, usual_sign: str | None = ".") -> Items:
     lines = [line for line in all_lines if _filled(line[1])]
     if not lines:
@@ -88,6 +109,8 @@ def read_grid(all_lines: Iterable[Line], file: Input, usual_sign: str | None = "
         file.tell(f"the header is taken to be line {number}; what stands above it is not said")
     body = [line for line in lines[start + 1 :] if line[1] != cells]
 
+    header, body = _tidied(header, body, file)
+
     places = triple_columns(header) if file.options.format != "table" else None
     if places and (len(header) <= 4 or header[places[1]].lower() != "label"):
         yield from _triples(body, header, places, file)
@@ -95,7 +118,7 @@ def read_grid(all_lines: Iterable[Line], file: Input, usual_sign: str | None = "
         yield from _triples(lines[start:], [""] * 3, (0, 1, 2), file)
     elif not body:
         raise InputError("there is a header but no row below it", line=number)
-    elif meanings.has_meanings(header, body[0][1]):
+    elif any(meanings.has_meanings(header, cells) for _, cells in body[:_SAMPLE]):
         yield from sources_of(map(meanings.expand, _rows(body, header)), file)
     elif len(header) == 1:
         raise InputError("found one column only; expected cells parted by commas, semicolons or tabs", line=number)

@@ -61,7 +61,7 @@ class Input:
             return standard_input(sys.stdin)
         if Path(self.name).is_file():
             return None
-        with open(self.name, "rb") as stream:
+        with Path(self.name).open("rb") as stream:
             return stream.read(MAX_BYTES + 1)
 
     def open(self, limit: int = MAX_BYTES) -> BinaryIO:
@@ -71,7 +71,7 @@ class Input:
             size = Path(self.name).stat().st_size
         if size > limit:
             raise InputError(f"the file is larger than the limit of {limit >> 20:,} MiB; split it")
-        return open(self.name, "rb") if self._piped is None else io.BytesIO(self._piped)
+        return Path(self.name).open("rb") if self._piped is None else io.BytesIO(self._piped)
 
     @cached_property
     def data(self) -> bytes:

@@ -17,15 +17,15 @@ def parse_triple(line: str, number: int | None) -> tuple[str, str, str]:
     ('Tool', 'usage', '"a | b"')
     """
     fields = [field.strip().replace("\\|", "|") for field in _FIELD.findall(f"{line}|")]
-    if len(fields) == 5 and not fields[0] and not fields[4]:
-        fields = fields[1:4]
+    if len(fields) > 3 and not fields[-1]:  # As in a Markdown table.
+        fields = fields[not fields[0] : -1]
     if len(fields) != 3:
         found = f"{len(fields)} parts (quote a value that holds a |)" if len(fields) > 3 else excerpt(line)
         raise InputError(f"expected `subject | relation | object`, found {found}", line=number)
     for role, field in zip(("subject", "relation", "object"), fields, strict=True):
         if not field.strip('"_ '):
             raise InputError(f"the {role} is empty", line=number)
-    return fields[0], fields[1], fields[2]
+    return fields[0], fields[1].strip('" '), fields[2]
 
 
 def read(file: Input) -> Items:

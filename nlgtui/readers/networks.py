@@ -66,7 +66,7 @@ def source_from_networkx(graph: Any, tell: Callable[[str], None] = lambda _: Non
         # networkx gives a GEXF node without a label its id for one.
         name_key = _first({key: value for key, value in data.items() if value != node}, _NAME_KEYS)
         name = full_name(str(node)) if name_key is None else str(data[name_key])
-        nodes[node] = Thing(str(node), name, scope=None if isinstance(node, str) else type(node))
+        nodes[node] = Thing(str(node), name, scope=None if isinstance(node, str) else type(node).__name__)
         skipped = _BOOKKEEPING | (_DRAWING if _POSITIONS.intersection(data) else set())
         for key, value in data.items():
             if (
@@ -127,7 +127,7 @@ def read_node_link(document: dict[str, Any], file: Input) -> Items:
     def load() -> Any:
         # With no ids, links give nodes by their places, as in D3. Keys could only merge two edges.
         nodes = [{"id": str(place)} | node for place, node in enumerate(document["nodes"])]
-        edges = [edge | {"key": None} for edge in document.get("edges", document.get("links"))]
+        edges = [edge | {"key": None} for edge in document["edges" if "edges" in document else "links"]]
         return networkx.node_link_graph(
             {"directed": True, "multigraph": True, "nodes": nodes, "edges": edges}, edges="edges"
         )

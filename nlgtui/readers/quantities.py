@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import NamedTuple
 
 from nlgtui.core.words import relation_words
@@ -12,58 +13,9 @@ _SAFE_UNITS = """mm cm km kg mg lb lbs oz ml cl ft mph kmh kph rpm kw kwh mah gh
     millimetres millimeters miles feet inches grams kilograms pounds tonnes litres liters watts volts euros dollars
     seconds minutes hours days weeks months years percent"""
 _UNITS = frozenset(_SAFE_UNITS.split())
-_SHORT_UNITS = frozenset(
-    [
-        "m",
-        "g",
-        "l",
-        "s",
-        "h",
-        "t",
-        "w",
-        "v",
-        "a",
-        "k",
-        "in",
-        "min",
-        "sec",
-        "hrs",
-        "nm",
-        "wh",
-        "db",
-        "lm",
-        "bar",
-        "cc",
-        "kj",
-        "mi",
-        "yd",
-        "px",
-        "ms",
-        "pcs",
-    ]
-)
-_SPELLINGS = {
-    unit.lower(): unit
-    for unit in [
-        "kW",
-        "kWh",
-        "mAh",
-        "GHz",
-        "MHz",
-        "Hz",
-        "GB",
-        "MB",
-        "TB",
-        "kB",
-        "EUR",
-        "USD",
-        "GBP",
-        "CHF",
-        "JPY",
-        "W",
-        "V",
-    ]
-}
+_SHORT_UNITS = frozenset("m g l s h t w v a k in min sec hrs nm wh db lm bar cc kj mi yd px ms pcs".split())
+_SPELLINGS = {unit.lower(): unit for unit in "kW kWh mAh GHz MHz Hz GB MB TB kB EUR USD GBP CHF JPY W V".split()}
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _BRACKETED = re.compile(r"(.+?)\s*[(\[]\s*(?:in )?([^()\[\]]{1,20}?)\s*[)\]]")
 
 _AFFIXED = re.compile(
@@ -89,6 +41,7 @@ def split_unit(header: str) -> Heading:
     >>> split_unit("Weight (kg)"), split_unit("heightInMetres").unit, split_unit("Name (short)").unit
     (Heading(relation='Weight', unit='kg'), 'metres', '')
     """
+    header = header.translate(_NARROW)
     header = header.strip().rstrip("?:").strip() or header
     if bracketed := _BRACKETED.fullmatch(header):
         unit = bracketed[2]
@@ -133,7 +86,10 @@ def spoken_number(value: str, sign: str | None, unit: str = "") -> str | None:
     >>> spoken_number("1.249,00", ",", "€"), spoken_number("0,35", ",", "kg"), spoken_number("00731", ".")
     ('€1,249.00', '0.35 kg', '00731')
     """
-    signs = {"."} if isinstance(value, Typed) else decimal_signs(value)
+    is_typed, value = isinstance(value, Typed), value.translate(_NARROW)
+    if scientific := re.fullmatch(r"(-?\d(?:[.,]\d+)?)([Ee][+-]\d\d?)", value):
+        is_typed, value = True, f"{Decimal(scientific[1].replace(',', '.') + scientific[2]):f}"
+    signs = {"."} if is_typed else decimal_signs(value)
     match = _AFFIXED.fullmatch(value)
     if not signs or not match:
         return None
@@ -141,12 +97,12 @@ def spoken_number(value: str, sign: str | None, unit: str = "") -> str | None:
     if after.strip() and after.strip() in _CURRENCIES:
         before, after = before + after.strip(), ""
     has_own_unit = bool(after) or any(symbol in before for symbol in _CURRENCIES)
-    is_code = not (unit or has_own_unit) and not re.search(r"[.,]", digits)
-    if not is_code and (len(signs) == 1 or sign or not is_ambiguous(value)):
+    if len(signs) == 1 or sign or not is_ambiguous(value):
         whole, _, fraction = digits.partition(next(iter(signs)) if len(signs) == 1 else sign or ".")
         plain = re.sub(r"\D", "", whole)
-        grouped = plain != whole or unit or has_own_unit
-        if grouped and plain[0] != "0" and len(plain) < 30 and not after[:1].isalpha():
+        # A bare whole number may be a year or a code, so it is grouped only if it is long and came that way.
+        is_amount = unit or has_own_unit or (plain != whole and len(plain) > 4)
+        if is_amount and plain[0] != "0" and len(plain) < 30 and not after[:1].isalpha():
             plain = f"{int(plain):,}"
         digits = f"{plain}.{fraction}" if fraction else plain
     if has_own_unit or not unit:

@@ -68,7 +68,8 @@ def sources_of(documents: Iterable[tuple[int | None, Any] | InputError]) -> Item
                 raise document
             source = source_of(document[1], document[0])
         except InputError as error:
-            yield from [held, error] if held else [error]
+            yield from [held] if held else []
+            yield error
             held = None
             continue
         if held and (held.id, held.facts, held.entities) == (source.id, source.facts, source.entities):

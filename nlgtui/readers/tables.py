@@ -68,12 +68,11 @@ def _reference_headers(cells: Mapping[str, list[str]], file: Input) -> list[str]
     found = []
     for header, values in cells.items():
         lengths = [len(value.split()) for value in values if value.strip()]
-        if _REFERENCE_HEADER.fullmatch(_plain(header)) and lengths and sum(lengths) >= 3 * len(lengths):
-            if _plain(header) not in map(_plain, file.options.columns):
-                file.tell(
-                    f"column {excerpt(header)} is taken for reference texts and is not said; --columns can name it"
-                )
-                found.append(header)
+        is_prose = lengths and sum(lengths) >= 3 * len(lengths)
+        is_wanted = _plain(header) in map(_plain, file.options.columns)
+        if _REFERENCE_HEADER.fullmatch(_plain(header)) and is_prose and not is_wanted:
+            file.tell(f"column {excerpt(header)} is taken for reference texts and is not said; --columns can name it")
+            found.append(header)
     return found
 
 

@@ -9,7 +9,7 @@ from nlgtui.core.errors import InputError
 from nlgtui.core.source import GoldPlan, Source
 from nlgtui.readers.inputs import Input, Items
 from nlgtui.readers.neighbourhoods import divide
-from nlgtui.readers.safe_xml import line_of, parse_xml
+from nlgtui.readers.safe_xml import parse_xml
 from nlgtui.readers.triples import source_from_triples
 
 _TAG = re.compile(r"(?:AGENT|PATIENT|BRIDGE)-\d+")
@@ -18,13 +18,13 @@ _TAG = re.compile(r"(?:AGENT|PATIENT|BRIDGE)-\d+")
 def _triple(element: etree._Element) -> tuple[str, str, str]:
     parts = [part.strip() for part in (element.text or "").split(" | ", 2)]
     if len(element) or len(parts) != 3 or not all(parts):
-        raise InputError("expected `subject | relation | object`", line=line_of(element))
+        raise InputError("expected `subject | relation | object`", line=element.sourceline)
     # DBpedia quotes its own constants, such as "solo_singer".
     return parts[0], parts[1], re.sub(r'^"([a-z]+(?:_[a-z]+)+)"$', r"\1", parts[2])
 
 
 def _gold_plan(source: Source, triples: list[tuple[str, str, str]], lex: etree._Element) -> GoldPlan:
-    """The enriched corpus gives each sentence's facts, and its template the order of the entities. Empty if they disagree."""
+    """From the enriched corpus's sentences and template; empty if the two disagree."""
     tags = {tag.get("tag"): tag.get("entity") for tag in lex.iterfind("references/reference")}
     templates = [found for part in (lex.findtext("template") or "").split(" . ") if (found := _TAG.findall(part))]
     sentences = [
@@ -45,9 +45,9 @@ def _gold_plan(source: Source, triples: list[tuple[str, str, str]], lex: etree._
 def _source(entry: etree._Element, place: int) -> Source:
     triples = [_triple(element) for element in entry.iterfind("modifiedtripleset/mtriple")]
     if not triples:
-        raise InputError("an <entry> has no <mtriple> in a <modifiedtripleset>", line=line_of(entry))
+        raise InputError("an <entry> has no <mtriple> in a <modifiedtripleset>", line=entry.sourceline)
     texts = ((lex.findtext("text") or lex.text or "").strip() for lex in entry.iterfind("lex"))
-    source = source_from_triples(entry.get("eid") or str(place), triples, filter(None, texts), line_of(entry))
+    source = source_from_triples(entry.get("eid") or str(place), triples, filter(None, texts), entry.sourceline)
     plans = (_gold_plan(source, triples, lex) for lex in entry.iterfind("lex[sortedtripleset]"))
     return replace(source, gold_plans=tuple(filter(None, plans)))
 

@@ -1,22 +1,22 @@
 """A colour for each entity, the same wherever the entity appears."""
 
 import math
-from collections.abc import Iterable
 from functools import cache
 from typing import Literal
 
 Ground = Literal["dark", "light", "either"]
 
 _LIGHTNESS: dict[Ground, tuple[float, float]] = {"dark": (0.80, 0.70), "light": (0.48, 0.38), "either": (0.64, 0.57)}
-_FIRST_HUE, _GOLDEN_ANGLE, _CHROMA = 245.0, 137.508, 0.15
+_CHIP_LIGHTNESS = {"dark": 0.29, "light": 0.94}
+_FIRST_HUE, _GOLDEN_ANGLE = 245.0, 137.508
 
 
 @cache
-def colour(number: int, ground: Ground) -> str:
+def colour(number: int, ground: Ground, as_chip: bool = False) -> str:
     """Hues a golden angle apart in Oklch never repeat. Each eighth comes close, so the lightness changes then."""
-    light = _LIGHTNESS[ground][number // 8 % 2]
+    light, chroma = (_CHIP_LIGHTNESS[ground], 0.035) if as_chip else (_LIGHTNESS[ground][number // 8 % 2], 0.15)
     hue = math.radians(_FIRST_HUE + number * _GOLDEN_ANGLE)
-    a, b = _CHROMA * math.cos(hue), _CHROMA * math.sin(hue)
+    a, b = chroma * math.cos(hue), chroma * math.sin(hue)
     long, medium, short = (
         (light + 0.3963377774 * a + 0.2158037573 * b) ** 3,
         (light - 0.1055613458 * a - 0.0638541728 * b) ** 3,
@@ -29,7 +29,3 @@ def colour(number: int, ground: Ground) -> str:
     )
     channels = (12.92 * c if c <= 0.0031308 else 1.055 * c ** (1 / 2.4) - 0.055 for c in linear)
     return "#" + "".join(f"{round(255 * min(1.0, max(0.0, channel))):02x}" for channel in channels)
-
-
-def palette(entities: Iterable[str], ground: Ground) -> dict[str, str]:
-    return {entity: colour(number, ground) for number, entity in enumerate(entities)}

@@ -11,7 +11,7 @@ from nlgtui.core.realization import Realization
 from nlgtui.core.source import Source
 from nlgtui.core.views import Branch, Marked, Piece
 from nlgtui.core.words import printable
-from nlgtui.render.colours import Ground, palette
+from nlgtui.render.colours import Ground, colour
 
 _QUIET = Style(dim=True)
 _FAULT_MARK = Style(color="#d9822b", bold=True)
@@ -32,12 +32,19 @@ class Painter:
     clickable: bool = False
 
     @cached_property
-    def _colours(self) -> dict[str, str]:
-        return palette(self.source.entities, self.ground)
+    def _numbers(self) -> dict[str, int]:
+        return {entity: number for number, entity in enumerate(self.source.entities)}
 
-    def _style(self, entity: str, lit: bool, underline: bool = False, fact: int | None = None) -> Style:
-        meta = {"entity": entity, "fact": fact} if self.clickable else None
-        return Style(color=self._colours.get(entity), bold=not underline, underline=underline, reverse=lit, meta=meta)
+    def _style(self, entity: str, lit: bool, in_text: bool = False, fact: int | None = None) -> Style:
+        number, is_chip = self._numbers.get(entity, 0), not in_text and self.ground != "either"
+        return Style(
+            color=colour(number, self.ground),
+            bgcolor=colour(number, self.ground, as_chip=True) if is_chip else None,
+            bold=not in_text,
+            underline=in_text,
+            reverse=lit,
+            meta={"entity": entity, "fact": fact} if self.clickable else None,
+        )
 
     def _piece(self, piece: Piece) -> tuple[str, Style]:
         is_lit = piece.fact is not None and piece.fact == self.lit_fact
@@ -47,7 +54,7 @@ class Painter:
             style = Style(reverse=is_lit, meta={"fact": piece.fact} if self.clickable else None)
         else:
             style = {"syntax": _QUIET, "break": Style(bold=True)}.get(piece.role, Style())
-        return printable(piece.text), style
+        return " ┃ " if piece.role == "break" and self.clickable else printable(piece.text), style
 
     def marked(self, line: Marked) -> Text:
         return Text.assemble(*map(self._piece, line))
@@ -59,7 +66,7 @@ class Painter:
         value = None if self.lit_fact is None else self.source.facts[self.lit_fact].object
         for entity, start, end in realization.mentions:
             is_lit = entity == self.lit_entity or (entity == value and any(a <= start < b for a, b in spans))
-            text.stylize(self._style(entity, is_lit, underline=True), start, end)
+            text.stylize(self._style(entity, is_lit, in_text=True), start, end)
         for fault in realization.faults:
             text.stylize("italic", fault.start, fault.end)
         for end in sorted({fault.end or len(text) for fault in realization.faults}, reverse=True):

@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 from itertools import combinations
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.screen import ModalScreen
 from textual.suggester import Suggester
-from textual.widgets import Button, Input, Label, OptionList, RadioButton, RadioSet, Select, Static
+from textual.widgets import Button, Input, Label, OptionList, Select, Static
 
 from nlgtui.core.errors import NlgtuiError
 from nlgtui.core.folders import samples
@@ -174,10 +174,15 @@ class ExportDialog(Dialog):
         with Horizontal():
             yield Label("File")
             yield Input("texts.html", id="path", compact=True)
-        with RadioSet(compact=True):
-            yield RadioButton("Starred, in all open sources", self._has_stars)
-            yield RadioButton("The rows on screen", not self._has_stars)
-            yield RadioButton("This source's top N")
+        ways = {
+            "starred": "Starred, in all open sources",
+            "visible": "The rows on screen",
+            "top": "This source's top N",
+        }
+        with Horizontal():
+            yield Label("Which")
+            first = "starred" if self._has_stars else "visible"
+            yield Select([(label, way) for way, label in ways.items()], value=first, allow_blank=False, compact=True)
         with Horizontal():
             yield Label("N")
             yield Input("25", id="count", compact=True)
@@ -190,5 +195,4 @@ class ExportDialog(Dialog):
         if path.exists() and self._warned != path:
             self._warned = path
             raise NlgtuiError(f"{path} exists. Accept again to overwrite it.")
-        ways: tuple[Literal["starred", "visible", "top"], ...] = ("starred", "visible", "top")
-        self._answer(Export(path, ways[self.query_one(RadioSet).pressed_index], count))
+        self._answer(Export(path, str(self.query_one(Select).value), count))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from nlgtui.core.errors import NlgtuiError
 from nlgtui.core.pair import Pair
@@ -14,8 +14,9 @@ from nlgtui.writers.files import write
 
 class Export(NamedTuple):
     path: Path
-    which: Literal["starred", "visible", "top"]
-    count: int
+    which: str
+    """starred, visible or top"""
+    top: int
 
 
 def start_export(bench: Workbench, export: Export, visible: range) -> None:
@@ -30,7 +31,7 @@ def start_export(bench: Workbench, export: Export, visible: range) -> None:
         pairs = on_screen
         if export.which == "top":
             space = pipeline.system_for(state.source).space(state.source, state.only)
-            plans = space.at(range(1, min(export.count, space.depth) + 1))
+            plans = space.at(range(1, min(export.top, space.depth) + 1))
             pairs = [pipeline.pair(state.source, plan, space) for plan in plans]
         return [replace(pair, note=marks[pair.key].note) if pair.key in marks else pair for pair in pairs]
 

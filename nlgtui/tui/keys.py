@@ -69,8 +69,10 @@ GROUPS = {
     ],
 }
 ACTIONS = [action for group in GROUPS.values() for action in group]
+_SHOWN_AS = {"right,l": "←→", "s,space": "s"}
 BINDINGS: list[BindingType] = [
-    Binding(a.keys, a.action, a.hint or a.help, show=bool(a.hint), tooltip=a.help) for a in ACTIONS
+    Binding(a.keys, a.action, a.hint or a.help, show=bool(a.hint), tooltip=a.help, key_display=_SHOWN_AS.get(a.keys))
+    for a in ACTIONS
 ]
 
 _ALWAYS = [
@@ -81,7 +83,7 @@ _ALWAYS = [
 _NOTATION = [
     ("A > r [B]", "The fact A r B, said from A"),
     ("B < r [A]", "The same fact, said from B"),
-    ("|", "A new sentence"),
+    ("┃", "A new sentence"),
     ("★ ✎ ◆ ⚠", "Starred, noted, pinned; the check found something"),
 ]
 

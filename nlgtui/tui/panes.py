@@ -111,7 +111,7 @@ class PlanList(_Pane):
         plan_width, _ = self.column_widths(self.size.width - 1)
         # One height for every row is what lets the list jump to any of millions.
         needed = math.ceil(self._measured[1] * 1.12 / plan_width + 0.35)
-        height = max(2, min(needed, max(3, self.size.height // 3)))
+        height = max(2, min(needed, max(3, self.size.height // 2)))
         self.set_rows(listing.count, self.bench.state.cursor, height)
 
     def _gutter(self, row: int, pair: Pair) -> list[Text]:

@@ -35,7 +35,7 @@ def align(source: Source, text: str) -> Iterator[tuple[Frame, Template]]:
     named = spot_names(text, {e: name for e, name in source.entities.items() if e not in source.flags})
     unsaid = list(source.facts)
     sentences = []
-    topic = None
+    topic: str | None = None
     for start, end in _sentence_spans(text, named):
         spots = [spot for spot in named if start <= spot.start < end]
         spots = sorted(spots + _back_references(source, text, (start, end), spots, topic))

@@ -56,7 +56,7 @@ def _says(said: set[str], wanted: str) -> bool:
     return wanted in said or any(len(a) > 3 and b.startswith(a) for s in said for a, b in ((s, wanted), (wanted, s)))
 
 
-def _is_said(link: Link, prose: str, said: set[str], names: set[str], lexicon: Lexicon) -> bool:
+def _is_said(link: Link, frame: Frame, prose: str, said: set[str], lexicon: Lexicon) -> bool:
     own = content_stems(link.relation)
     if link.verbatim:
         return link.relation.lower() in prose.lower() or (link.object is None and own <= said)
@@ -65,10 +65,12 @@ def _is_said(link: Link, prose: str, said: set[str], names: set[str], lexicon: L
     if link.object is not None and any(cue == SILENT or cue in said for cue in lexicon.cues.get(link.relation, ())):
         return True
     needed = own if link.object is None else (own - _IMPLIED) or own - content_stems("type instance")
+    # "engine type | V8 engine" need not say "engine" twice.
+    in_value = set() if link.object is None else content_stems(frame.names[link.object])
     symbols = set(re.findall(r"[^\w\s/,.;:()'-]", link.relation))
     return symbols <= set(prose) and all(
         _says(said, word)
-        or (len(needed) > 1 and word in names)
+        or (len(needed) > 1 and word in in_value)
         or (link.object is not None and said.intersection(lexicon.stand_ins.get(word, ())))
         for word in needed
     )
@@ -97,7 +99,7 @@ def check(frame: Frame, template: Template, lexicon: Lexicon) -> list[Finding]:
     findings = list(_polarity_findings(frame, prose))
 
     for link in frame.links:
-        if not _is_said(link, prose, said, names, lexicon):
+        if not _is_said(link, frame, prose, said, lexicon):
             findings.append(Finding("omission", f"“{link.relation}” is not said"))
         elif link.object is not None and is_turned(link, frame, prose):
             findings.append(Finding("direction", f"“{link.relation}” is turned round or has the wrong value"))

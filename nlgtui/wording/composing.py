@@ -37,8 +37,8 @@ def _clauses(frame: Frame, template: Sequence[str | Slot]) -> Iterator[Clause]:
                 yield Clause(relation, frame.names[1], verb, rest.removesuffix("."), bool(subject), form)
     prose = "".join(part if isinstance(part, str) else f" <{part.number}>" for part in template)
     for link in frame.links:
-        noun, subject, value = re.escape(link.relation), f"(?:the )?<{link.subject}>", f"(?:the )?<{link.object}>"
-        uses = rf"[Tt]he {noun} of {subject} (?:is|was) {value}|{subject}'s {noun} is {value}|{value} is the {noun} of {subject}"
+        noun, one, other = re.escape(link.relation), f"(?:the )?<{link.subject}>", f"(?:the )?<{link.object}>"
+        uses = rf"[Tt]he {noun} of {one} (?:is|was) {other}|{one}'s {noun} is {other}|{other} is the {noun} of {one}"
         if link.object is not None and re.search(uses, prose) and not (name := frame.names[link.object])[0].isdigit():
             yield Clause(link.relation, name, f"'s {link.relation} is")
             yield Clause(link.relation, frame.names[link.subject], f" is the {link.relation} of", backward=True)
@@ -79,7 +79,7 @@ class Composer:
             if isinstance(first := template[0], Slot) and first.form >= Form.THING:
                 pronouns[frame.names[0]].add(first.form)
         self._pools = [list(kinds[kind].values()) for kind in ("verb", "noun", "backward")]
-        self._subjects = [(name, *forms) for name, forms in pronouns.items() if len(forms) == 1]
+        self._subjects = [(name, min(forms)) for name, forms in pronouns.items() if len(forms) == 1]
         self.is_ready = min(len(self._subjects), *map(len, self._pools)) >= 20
 
     def _clause(self) -> Clause:

@@ -4,135 +4,22 @@ import re
 from functools import lru_cache
 
 FUNCTION_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "of",
-        "in",
-        "on",
-        "at",
-        "by",
-        "to",
-        "for",
-        "from",
-        "with",
-        "as",
-        "is",
-        "are",
-        "was",
-        "were",
-        "be",
-        "been",
-        "being",
-        "has",
-        "have",
-        "had",
-        "having",
-        "and",
-        "or",
-        "but",
-        "that",
-        "which",
-        "who",
-        "whom",
-        "whose",
-        "what",
-        "where",
-        "when",
-        "while",
-        "this",
-        "these",
-        "those",
-        "it",
-        "its",
-        "they",
-        "their",
-        "them",
-        "there",
-        "also",
-        "both",
-        "one",
-        "some",
-        "can",
-        "may",
-        "does",
-        "do",
-        "did",
-        "s",
-        "per",
-        "into",
-        "than",
-        "then",
-        "so",
-        "such",
-    ]
+    """a an the of in on at by to for from with as is are was were be been being has have had having and
+    or but that which who whom whose what where when while this these those it its they their them
+    there also both one some can may does do did s per into than then so such""".split()
 )
 NEGATIONS = frozenset({"not", "no", "non", "never", "without", "cannot", "t", "nor", "neither", "lacks"})
 GENDERED = frozenset({"he", "she", "his", "her", "him", "hers", "himself", "herself"})
 UNITS = frozenset(
-    [
-        "m",
-        "metre",
-        "metres",
-        "meter",
-        "meters",
-        "km",
-        "kilometre",
-        "kilometres",
-        "kilometer",
-        "kilometers",
-        "ft",
-        "feet",
-        "foot",
-        "mile",
-        "miles",
-        "cm",
-        "mm",
-        "inch",
-        "inches",
-        "kg",
-        "kilogram",
-        "kilograms",
-        "g",
-        "gram",
-        "grams",
-        "lb",
-        "lbs",
-        "pound",
-        "pounds",
-        "ton",
-        "tons",
-        "tonnes",
-        "litre",
-        "litres",
-        "second",
-        "seconds",
-        "minute",
-        "minutes",
-        "hour",
-        "hours",
-        "day",
-        "days",
-        "dollar",
-        "dollars",
-        "euro",
-        "euros",
-        "percent",
-        "degrees",
-        "kelvin",
-        "million",
-        "billion",
-        "thousand",
-        "acres",
-        "hectares",
-        "sq",
-    ]
+    """m metre metres meter meters km kilometre kilometres kilometer kilometers ft feet foot mile miles
+    cm mm inch inches kg kilogram kilograms g gram grams lb lbs pound pounds ton tons tonnes litre
+    litres second seconds minute minutes hour hours day days dollar dollars euro euros percent degrees
+    kelvin million billion thousand acres hectares sq""".split()
 )
 
 PREPOSITIONS = frozenset({"of", "in", "on", "at", "by", "to", "for", "from", "with", "as", "into", "after", "than"})
 
-_SUFFIX = re.compile(r"(?<=\w{3})(?:ations?|ings?|ions?|ers?|ors?|ies|ied|ed|es|al|ly|s|e|y)$")
+_SUFFIX = re.compile(r"(?<=\w{3})(?:ations?|ings?|ions?|ers?|ors?|ies|ied|ed|es|al|(?<!p)ly|s|e|y)$")
 
 
 def words(text: str) -> list[str]:

@@ -38,6 +38,7 @@ class Narration:
         self._spans: list[tuple[int, int]] = []
         self._named: set[str] = set()
         self._topic: str | None = None
+        self._loops: Container[int] = ()
 
     def add(
         self,
@@ -45,8 +46,13 @@ class Narration:
         entities: Sequence[str],
         flags: Iterable[tuple[str, str]] = (),
         findings: Iterable[Finding] = (),
+        loops: Container[int] = (),
     ) -> None:
-        """`entities` holds each slot's entity, and `flags` each yes/no fact's relation words and value."""
+        """`entities` holds each slot's entity, and `flags` each yes/no fact's relation words and value.
+
+        `loops` are the slots that are the object of a fact about themselves.
+        """
+        self._loops = loops
         start = len(self._text) + bool(self._text)
         for template in templates:
             self._add_sentence(template, entities)
@@ -110,6 +116,10 @@ class Narration:
                 return prose, word.capitalize() if opens else word, following[2 * possessive :]
             if said and prose.endswith(" and") and not possessive and len(set(said)) <= 2:
                 return prose, "", following
+
+        is_object = bool(re.search(r"\w$", prose)) and not _CLAUSE_START.search(prose) and not possessive
+        if slot.number in self._loops and leads and said and is_object and self._referents.pronouns(entity, False):
+            return _ARTICLE.sub("", prose).rstrip(), "itself", following
 
         name = self._source.entities[entity]
         if entity in self._named and not _ARTICLE.search(prose):

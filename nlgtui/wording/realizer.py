@@ -23,7 +23,7 @@ from nlgtui.wording.english import GENDERED
 from nlgtui.wording.frames import MAX_SLOTS, Frame, Template
 from nlgtui.wording.lexicon import Lexicon
 from nlgtui.wording.literal import has_own_sentence, literal
-from nlgtui.wording.splitting import split
+from nlgtui.wording.splitting import Part, split
 
 WIDE = 4
 _CACHED_SENTENCES = 20_000
@@ -66,36 +66,38 @@ class Realizer:
         self._cache: LRUCache[Frame, Wording] = LRUCache(_CACHED_SENTENCES)
 
     def say(self, frames: Sequence[Frame], checkpoint: Checkpoint) -> list[Wording]:
-        keys = [frame._replace(names=tuple(map(hint, frame.names))) for frame in frames]
+        keys = [_abstracted(frame) for frame in frames]
         known = {key: self._cache[key] for key in keys if key in self._cache}
-        if new := [key for key in dict.fromkeys(keys) if key not in known]:
-            known |= self._compose(new, checkpoint)
-            self._cache.update((key, known[key]) for key in new)
-        return [known[key] for key in keys]
+        new = [key for key in dict.fromkeys(keys) if key not in known]
 
-    def _compose(self, frames: list[Frame], checkpoint: Checkpoint) -> dict[Frame, Wording]:
-        wordings: dict[Frame, Wording] = {}
-        reasons: dict[Frame, str] = {}
-        waiting = [frame for frame in frames if not any(map(has_own_sentence, frame.links))]
+        # A part of one frame is often another frame of the batch, so each round sees all that went before.
+        failed: dict[Frame, tuple[str, list[Part]]] = {}
+        while new:
+            reasons = self._search([f for f in new if not any(map(has_own_sentence, f.links))], known, checkpoint)
+            failed |= {frame: (reasons.get(frame, ""), split(frame)) for frame in new if frame not in known}
+            parts = dict.fromkeys(part.frame for frame in new if frame in failed for part in failed[frame][1])
+            known |= {frame: self._cache[frame] for frame in parts if frame in self._cache}
+            new = [frame for frame in parts if frame not in known and frame not in failed]
+
+        def assembled(frame: Frame) -> Wording:
+            if frame not in known:
+                reason, parts = failed[frame]
+                known[frame] = self._cache[frame] = _joined(frame, reason, [(p, assembled(p.frame)) for p in parts])
+            return known[frame]
+
+        return [assembled(key) for key in keys]
+
+    def _search(self, frames: list[Frame], known: dict[Frame, Wording], checkpoint: Checkpoint) -> dict[Frame, str]:
+        """Adds to `known` the frames that get a good sentence, and says what was wrong with the others."""
+        reasons = {}
         for width in (WIDE,) if self._rerank else (1, WIDE):
-            for frame, candidates in zip(waiting, self.candidates(waiting, width, width > 1, checkpoint), strict=True):
+            for frame, candidates in zip(frames, self.candidates(frames, width, width > 1, checkpoint), strict=True):
                 if candidates and not candidates[0].findings:
-                    wordings[frame] = Wording((candidates[0].template,))
+                    known[frame] = self._cache[frame] = Wording((candidates[0].template,))
                 else:
-                    reasons[frame] = candidates[0].findings[0].detail if candidates else "no sentence was found"
-            waiting = [frame for frame in waiting if frame not in wordings]
-
-        parts_of = {frame: split(frame) for frame in frames if frame not in wordings}
-        said = iter(self.say([part.frame for parts in parts_of.values() for part in parts], checkpoint))
-        for frame, parts in parts_of.items():
-            pieces = [(part, next(said)) for part in parts]
-            templates = [part.lift(template) for part, wording in pieces for template in wording.templates]
-            findings = [finding for _, wording in pieces for finding in wording.findings]
-            if frame in reasons and not findings:
-                kind = "split" if len(parts) > 1 else "turned" if parts else "literal"
-                findings.append(Finding(kind, f"in the model's own sentence, {reasons[frame]}"))
-            wordings[frame] = Wording(tuple(templates) or (literal(frame.links[0]),), tuple(findings))
-        return wordings
+                    reasons[frame] = candidates[0].findings[0].detail if candidates else "an entity is missing"
+            frames = [frame for frame in frames if frame not in known]
+        return reasons
 
     def candidates(
         self, frames: Sequence[Frame], width: int, rerank: bool, checkpoint: Checkpoint
@@ -121,6 +123,20 @@ class Realizer:
         totals = batches.log_likelihoods(self._model, pairs, checkpoint)
         for (n, k), (_, target), total in zip(places, pairs, totals, strict=True):
             found[n][k] = found[n][k]._replace(read_back=total / len(target))
+
+
+def _abstracted(frame: Frame) -> Frame:
+    return frame._replace(names=tuple(map(hint, frame.names)))
+
+
+def _joined(frame: Frame, reason: str, pieces: Sequence[tuple[Part, Wording]]) -> Wording:
+    """The wording of a frame that the model could not say whole. With no `reason`, the user's wording split it."""
+    templates = tuple(part.lift(template) for part, wording in pieces for template in wording.templates)
+    findings = tuple(finding for _, wording in pieces for finding in wording.findings)
+    if reason and not findings:
+        kind = "split" if len(pieces) > 1 else "turned" if pieces else "literal"
+        findings = (Finding(kind, f"in the model's own sentence, {reason}"),)
+    return Wording(templates or (literal(frame.links[0]),), findings)
 
 
 def _most_mentions(frame: Frame) -> list[int]:

@@ -8,55 +8,12 @@ from nlgtui.core.words import relation_words
 from nlgtui.wording.english import words
 
 _OF_PEOPLE = frozenset(
-    [
-        "birth",
-        "born",
-        "death",
-        "died",
-        "spouse",
-        "occupation",
-        "nationality",
-        "citizenship",
-        "alma",
-        "gender",
-        "sex",
-        "profession",
-        "children",
-        "father",
-        "mother",
-        "married",
-        "salary",
-        "age",
-        "job",
-        "employer",
-    ]
+    """birth born death died spouse occupation nationality citizenship alma gender sex profession
+    children father mother married salary age job employer""".split()
 )
 _OF_PEOPLE_OR_GROUPS = frozenset(
-    [
-        "associated",
-        "instrument",
-        "background",
-        "active",
-        "club",
-        "draft",
-        "college",
-        "party",
-        "office",
-        "award",
-        "awards",
-        "residence",
-        "religion",
-        "mission",
-        "battle",
-        "battles",
-        "rank",
-        "doctoral",
-        "influenced",
-        "notable",
-        "significant",
-        "youth",
-        "knows",
-    ]
+    """associated instrument background active club draft college party office award awards residence
+    religion mission battle battles rank doctoral influenced notable significant youth knows""".split()
 )
 _PRONOUNS = {
     **dict.fromkeys(("male", "man", "m"), ("he", "him", "his")),

@@ -23,11 +23,13 @@ section { content-visibility: auto; contain-intrinsic-size: auto 10rem; margin-b
 h2 { font-size: 1.15rem; margin: 0 0 .4rem; }
 h2 small, .standing { font-size: .8rem; font-weight: normal; opacity: .7; }
 h2 small { margin-left: .6rem; }
-article { display: grid; grid-template-columns: 6rem 1fr 1fr; gap: 0 1.5rem; padding: .6rem 0; border-top: 1px solid var(--rule); }
+article { display: grid; grid-template-columns: 6rem 1fr 1fr; gap: 0 1.5rem; padding: .6rem 0; }
+article { border-top: 1px solid var(--rule); }
 article > * { margin: 0; overflow-wrap: anywhere; }
 bdi { color: var(--entity); }
 .plan { font-size: .88rem; line-height: 1.8; }
-.plan bdi { padding: .05rem .3rem; border-radius: .3rem; background: color-mix(in srgb, var(--entity) 14%, transparent); }
+.plan bdi { padding: .05rem .3rem; border-radius: .3rem;
+  background: color-mix(in srgb, var(--entity) 14%, transparent); }
 .text bdi { text-decoration: underline; text-underline-offset: .2em; }
 .remark { grid-column: 3; font-size: .8rem; opacity: .8; }
 @media (max-width: 45rem) { article { display: block; } }

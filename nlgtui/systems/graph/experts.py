@@ -11,7 +11,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -22,10 +22,7 @@ from nlgtui.systems.graph.topic import nearest_first
 from nlgtui.systems.graph.walks import Shape, Step, Walks, ends
 
 PAPER_EXPERTS = ("direction", "forward steps", "sentence sizes", "transitions")
-EXPERTS = (
-    *PAPER_EXPERTS,
-    *("topic first", "continuity", "relation order", "near facts first", "lists", "chains", "returns", "length"),
-)
+EXPERTS = (*PAPER_EXPERTS, "topic first", "continuity", "relation order", "lists", "returns")
 UNIT = 2.0**-20
 
 _LARGEST_COUNTED = 8
@@ -51,7 +48,6 @@ def _whole_plan(statistics: Statistics, large: bool, sizes: Sequence[int], forwa
     else:
         yield "sentence sizes", math.log(statistics.sentence_sizes(sizes))
         yield "forward steps", math.log(statistics.forward_steps(size, forward))
-    yield from (("length", -math.lgamma(one + 1)) for one in sizes)
 
 
 def _units(statistics: Statistics, terms: Iterable[tuple[str, float]]) -> int:
@@ -67,7 +63,8 @@ def _whole_plan_table(statistics: Statistics, large: bool, size: int) -> NDArray
         return _units(statistics, _whole_plan(statistics, large, sizes(cuts), forward))
 
     by_cuts = np.array([total(cuts, 0) for cuts in range(1 << size - 1)], float)
-    return by_cuts[:, None] + np.array([total(0, forward) - total(0, 0) for forward in range(size + 1)])
+    table: NDArray[np.float64] = np.add.outer(by_cuts, [total(0, n) - total(0, 0) for n in range(size + 1)])
+    return table
 
 
 class Experts:
@@ -77,13 +74,8 @@ class Experts:
         self.statistics, self.shape, self.relations = statistics, shape, relations
         self._large = len(shape) > _LARGEST_COUNTED
         self._share = 1 / min(len(shape), _LARGEST_COUNTED)
-        distances = nearest_first(shape)
-        self._topic = next(iter(distances))
-        depths = [min(distances[subject], distances[value]) for subject, value in shape]
-        earliness = [statistics.earliness(relation) for relation in relations]
-        # Centred, so that a fact gains by being early only as against the others.
-        self._depths = [depth - sum(depths) / len(depths) for depth in depths]
-        self._earliness = [value - sum(earliness) / len(earliness) for value in earliness]
+        self._topic = next(iter(nearest_first(shape)))
+        self._earliness = [statistics.earliness(relation) for relation in relations]
 
     def total(self, terms: Terms) -> int:
         return _units(self.statistics, terms)
@@ -102,10 +94,9 @@ class Experts:
             yield "lists", 1.0
 
     def turn(self, previous: Step, step: Step) -> Terms:
-        """A step goes on from the last one's start, from its end (a chain), or from further back (a return)."""
-        start, (last_start, last_end) = ends(self.shape, step)[0], ends(self.shape, previous)
-        if start != last_start:
-            yield ("chains", 1.0) if start == last_end else ("returns", -1.0)
+        """A return goes on from neither end of the last step, but from further back."""
+        if ends(self.shape, step)[0] not in ends(self.shape, previous):
+            yield "returns", -1.0
 
     def ending(self, last: Step) -> Terms:
         yield "transitions", self._share * math.log(self.statistics.following(self.relations[last.fact], END))
@@ -113,7 +104,6 @@ class Experts:
     def slope(self, fact: int) -> Terms:
         """What the fact gains for each fact said before it."""
         yield "relation order", -self._share * self._earliness[fact]
-        yield "near facts first", self._share * self._depths[fact]
 
     def link_table(self, steps: Sequence[Step]) -> NDArray[np.float64]:
         """[previous step, step], with a last row for a sentence's first step. Steps come in pairs, by fact."""
@@ -121,11 +111,24 @@ class Experts:
         transitions = np.array([[self.total(self.transition(a, b)) for b in facts] for a in facts], float)
         turns = np.array([[self.total(self.turn(a, b)) for b in steps] for a in steps])
         table = np.vstack([transitions.repeat(2, 0).repeat(2, 1) + turns, np.zeros(len(steps))])
-        return table + np.array([self.total(self.step(step)) for step in steps])
+        table += [self.total(self.step(step)) for step in steps]
+        return table
 
     def whole_plan_table(self, size: int) -> NDArray[np.float64]:
         """[cuts, forward steps]"""
         return _whole_plan_table(self.statistics, self._large, size)
+
+    @cached_property
+    def _ceilings(self) -> dict[str, int]:
+        """The most that the experts who reward could give. It is taken off, so that no term is above 0."""
+        slopes = sorted(self.total(self.slope(fact)) for fact in range(len(self.shape)))
+        listed = len(self.shape) - len(
+            {(s, relation) for (s, _), relation in zip(self.shape, self.relations, strict=True)}
+        )
+        return {
+            "relation order": sum(place * slope for place, slope in enumerate(slopes)),
+            "lists": listed * _units(self.statistics, [("lists", 1.0)]),
+        }
 
     def itemise(self, walks: Walks) -> dict[str, float]:
         units: dict[str, int] = defaultdict(int)
@@ -151,4 +154,4 @@ class Experts:
             add(self.ending(walk[-1]))
         forward = sum(step.forward for walk in walks for step in walk)
         add(_whole_plan(self.statistics, self._large, [len(walk) for walk in walks], forward))
-        return {expert: units[expert] * UNIT for expert in weights}
+        return {expert: (units[expert] - self._ceilings.get(expert, 0)) * UNIT for expert in weights}

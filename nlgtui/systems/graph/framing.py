@@ -15,13 +15,14 @@ class Framed(NamedTuple):
     """Each slot's entity."""
     flags: list[tuple[str, str]]
     """Each yes/no fact's relation words and value."""
+    loops: list[int]
 
 
 def frames_of(source: Source, walks: Walks) -> Iterator[Framed]:
-    topic = None
+    topic = ""
     for walk in walks:
         entities = [entity_ends(source, walk[0])[0]]
-        links, flags = [], []
+        links, flags, loops = [], [], []
         for step in walk:
             start, arrival = entity_ends(source, step)
             relation = source.facts[step.fact].relation
@@ -33,7 +34,10 @@ def frames_of(source: Source, walks: Walks) -> Iterator[Framed]:
             else:
                 subject, value = (origin, len(entities)) if step.forward else (len(entities), origin)
                 links.append(Link(subject, words, value, verbatim=bool(own)))
+                loops += [value] * (start == arrival)
                 entities.append(arrival)
         names = tuple(source.entities[entity] for entity in entities)
-        yield Framed(Frame(names, tuple(links), entities.index(topic) if topic in entities else None), entities, flags)
+        yield Framed(
+            Frame(names, tuple(links), entities.index(topic) if topic in entities else None), entities, flags, loops
+        )
         topic = entities[0]

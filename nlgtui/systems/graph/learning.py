@@ -19,6 +19,8 @@ from nlgtui.systems.graph.walks import Walks, is_plan, nodes_of, shape_of, walk_
 _FOLDS = 4
 _SOURCES_FOR_WEIGHTS = 1200
 _LARGEST_FOR_WEIGHTS = 5
+_LEAST_WEIGHT = 0.1
+"""Experts overlap, and a free fit would cancel one with another, so that their terms explained nothing."""
 _ROUNDS, _STRETCHES = 2, 80
 
 Gold = tuple[Source, list[Walks]]
@@ -71,7 +73,10 @@ def _fit(contests: Sequence[_Contest], weights: Floats) -> Floats:
             expected = chances @ sample
             gradient = gradient + (gold - expected).sum(0)
             curvature += len(gold) * ((sample - expected).T * chances) @ (sample - expected)
-        weights = weights + 0.4 * np.linalg.solve(curvature, gradient)
+        free = (weights > _LEAST_WEIGHT) | (gradient > 0)
+        step = np.zeros_like(weights)
+        step[free] = np.linalg.solve(curvature[free][:, free], gradient[free])
+        weights = np.maximum(weights + 0.4 * step, _LEAST_WEIGHT)
     return weights
 
 

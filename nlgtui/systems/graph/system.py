@@ -80,7 +80,7 @@ class GraphSystem:
             narration = Narration(source, self._realizer.lexicon.common_nouns)
             for framed in sentences:
                 templates, findings = next(wordings)
-                narration.add(templates, framed.entities, framed.flags, findings)
+                narration.add(templates, framed.entities, framed.flags, findings, framed.loops)
             texts.append(narration.finish())
         return texts
 
@@ -93,7 +93,7 @@ class GraphSystem:
         for number, (framed, candidates) in enumerate(zip(sentences, found, strict=True)):
             for template, findings, fluency, read_back in candidates:
                 narration = Narration(source, self._realizer.lexicon.common_nouns)
-                narration.add([template], framed.entities, framed.flags, findings)
+                narration.add([template], framed.entities, framed.flags, findings, framed.loops)
                 scores = {"fluency": fluency} | ({} if read_back is None else {"read back": read_back})
                 alternatives.append(Alternative(number, narration.finish(), scores))
         return alternatives

@@ -1,0 +1,148 @@
+import re
+
+import pytest
+
+from nlgtui.core.folders import shipped
+from nlgtui.readers.triples import source_from_triples
+from nlgtui.wording.alignment import align
+from nlgtui.wording.check import check
+from nlgtui.wording.filling import Narration
+from nlgtui.wording.frames import Form, Frame, Link, Slot
+from nlgtui.wording.lexicon import Lexicon
+from nlgtui.wording.literal import literal
+from nlgtui.wording.splitting import split
+
+LEXICON = Lexicon.load(shipped("assets") / "graph")
+FORMS = {"": Form.NAME, "c": Form.COMMON_NOUN, "it": Form.THING, "p": Form.PERSON}
+
+
+def template(text):
+    """From `<0> runs <1it>'s shop.`"""
+    parts = re.split(r" <(\d)(\w*)>", f" {text}")
+    slots = [Slot(int(number), FORMS[form]) for number, form in zip(parts[1::3], parts[2::3], strict=True)]
+    return tuple(part for pair in zip(parts[::3], [*slots, ""], strict=True) for part in pair if part)
+
+
+def kinds(links, text):
+    return [finding.kind for finding in check(Frame(("A", "B", "C", "D"), tuple(links)), template(text), LEXICON)]
+
+
+ORBITS = [Link(0, "orbits", 1), Link(1, "orbits", 2), Link(3, "orbits", 1)]
+FLAGS = [Link(0, "foldable", None, True), Link(0, "oven safe", None, False)]
+
+
+@pytest.mark.parametrize(
+    ("links", "right", "wrong", "kind"),
+    [
+        ([Link(0, "cinematographer", 1)], "The cinematographer of <0> is <1>.", "<0> was directed by <1>.", "omission"),
+        ([Link(0, "birth place", 1)], "<0> was born in <1>.", "<0> died in <1>.", "omission"),
+        ([Link(0, "dome material", 1)], "<0>'s dome material is <1>.", "<0> is made of <1>.", "omission"),
+        ([Link(0, "draft team", 1)], "<0>'s draft team is <1>.", "<0> is the draft team of the <1>.", "direction"),
+        ([Link(1, "supplies", 0)], "<0> is supplied by <1>.", "<0> supplies <1>.", "direction"),
+        ([Link(0, "flows into", 1)], "<0> flows into <1>.", "<1> flows into <0>.", "direction"),
+        (
+            ORBITS,
+            "<0> orbits <1>, which orbits <2> and is orbited by <3>.",
+            "<0> orbits <1>, which orbits <2> and orbits <3>.",
+            "direction",
+        ),
+        (
+            [Link(0, "draft team", 1), Link(0, "birth year", 2)],
+            "<0> was drafted by the <1> team and was born in <2>.",
+            "<0> was drafted by the team <1> who were born in <2>.",
+            "attachment",
+        ),
+        (
+            [Link(0, "owner", 1), Link(1, "founder", 2)],
+            "<0> is owned by <1>, which was founded by <2>.",
+            "<0> is owned by <1> and was founded by <2>.",
+            "attachment",
+        ),
+        (FLAGS, "<0> is foldable and is not oven safe.", "<0> is not foldable and is oven safe.", "negation"),
+        ([Link(0, "length", 1)], "<0> has a length of <1>.", "<0> has a length of <1> metres.", "addition"),
+        ([Link(0, "country", 1)], "<0> is from <1>.", "<0> is a dish from <1>.", "addition"),
+        ([Link(0, "owner", 1)], "<0> is owned by <1>.", "<0> is owned by by <1>.", "repetition"),
+    ],
+)
+def test_the_check_tells_right_from_wrong(links, right, wrong, kind):
+    assert kinds(links, right) == []
+    assert kind in kinds(links, wrong)
+
+
+def narrate(triples, *sentences):
+    source = source_from_triples("1", triples)
+    narration = Narration(source, {"dessert", "apple"})
+    for sentence in sentences:
+        narration.add([template(sentence)], list(source.entities))
+    return narration.finish()
+
+
+@pytest.mark.parametrize(
+    ("value", "sentence", "expected"),
+    [
+        ("Washington, D.C.", "<0> is in <1>.", "X is in Washington, D.C."),
+        ("manual transmission", "<0> has a <1> transmission.", "X has a manual transmission."),
+        ("Dessert", "<0> is a <1c>.", "X is a dessert."),
+        ("Veldmark", "<0> is in <1c>.", "X is in Veldmark."),
+        ("Apple", "<0> is made by <1>.", "X is made by Apple."),
+        ("8 GB card", "<0> has a <1>.", "X has an 8 GB card."),
+        ("US base", "<0> is an <1>.", "X is a US base."),
+        ("The Hague", "<0> is in the <1>.", "X is in The Hague."),
+        ("iPhone", "<1> is sold by <0>.", "iPhone is sold by X."),
+    ],
+)
+def test_seams_are_mended(value, sentence, expected):
+    realization = narrate([("X", "r", value)], sentence)
+    assert realization.text == expected
+    assert {realization.text[start:end].lower() for _, start, end in realization.mentions} == {"x", value.lower()}
+
+
+@pytest.mark.parametrize(
+    ("extra", "form", "expected"),
+    [([], "p", "Marsh's"), ([], "it", "Marsh's"), ([("Andra Marsh", "gender", "female")], "p", "Her")],
+)
+def test_gender_comes_only_from_the_data(extra, form, expected):
+    triples = [("Andra Marsh", "birthPlace", "Cluj"), *extra]
+    assert (
+        narrate(triples, "<0> sings.", f"<0{form}>'s home is <1>.").text
+        == f"Andra Marsh sings. {expected} home is Cluj."
+    )
+
+
+def test_a_pronoun_stands_only_for_the_last_topic():
+    text = narrate([("Mill", "river", "Wend")], "<0> is on <1>.", "<0it> is old.", "<1it> is long.").text
+    assert text == "Mill is on Wend. It is old. Wend is long."
+
+
+def test_a_split_keeps_every_link_with_its_own_ends():
+    frame = Frame(("A", "B", "C", "D"), (*ORBITS, Link(0, "icy", None, False)))
+
+    def by_name(frame):
+        return [(frame.names[s], r, o is not None and frame.names[o], holds) for s, r, o, holds, _ in frame.links]
+
+    parts = split(frame)
+    assert len(parts) == 3
+    assert [link for part in parts for link in by_name(part.frame)] == by_name(frame)
+
+
+@pytest.mark.parametrize(
+    ("link", "expected"),
+    [
+        (Link(0, "located on", 1), "<0> is located on <1>."),
+        (Link(0, "has part", 1), "The part of <0> is <1>."),
+        (Link(0, "has lid", None, False), "<0> does not have lid."),
+        (Link(0, "{subject} floats | {subject} sinks", None, False, True), "<0> sinks."),
+    ],
+)
+def test_literal_forms(link, expected):
+    assert literal(link) == template(expected)
+
+
+def test_alignment_finds_sentences_and_leaves_out_inventions():
+    source = source_from_triples(
+        "1", [("Mill", "opened", "1791-03-09"), ("Mill", "height", "12.0"), ("Mill", "owner", "Trust")]
+    )
+    text = "Mill opened on 9 March 1791. It has a height of 12 metres. Since 2004 it is owned by Trust."
+    (first, opening), (second, height) = align(source, text)
+    assert (first.links, opening) == ((Link(0, "opened", 1),), template("<0> opened on <1>."))
+    assert (second.topic, height) == (0, template("<0it> has a height of <1>."))
