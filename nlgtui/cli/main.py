@@ -1,5 +1,6 @@
 """The `nlgtui` command."""
 
+import gc
 import io
 import sys
 
@@ -25,6 +26,8 @@ for command in (explore, generate, plans, export, train):
 
 
 def main() -> None:
+    # Importing torch makes so many objects that the default threshold costs a third of a second, and stalls later.
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     try:

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from nlgtui.core.words import relation_words
 from nlgtui.readers.builder import Thing
@@ -58,6 +59,7 @@ class Column:
         self, header: str, cells: Sequence[str], file_sign: str | None, file_order: str | None, file: Input
     ) -> None:
         self.header, self._file = header, file
+        self.things = lru_cache(maxsize=1024, typed=True)(lambda cell: tuple(self._things(cell)))
         self.relation, self._unit = split_unit(header)
         words = relation_words(self.relation).lower()
         values = {cell if isinstance(cell, Typed) else cell.strip() for cell in cells}
@@ -68,14 +70,8 @@ class Column:
         self._is_listed = bool(_LISTED.search(words)) and not _SINGLE.search(words)
         self._lists_numbers = words.endswith(("sizes", "years", "numbers", "ids"))
 
-        if (
-            re.search(r"\bdate\b|ed(?: on| at)?$", words)
-            and values
-            and all(re.fullmatch(r"[34]\d{4}", v) for v in values)
-        ):
-            file.tell(
-                f"column {excerpt(header)} may hold dates saved as day numbers, kept as written; format it as dates"
-            )
+        if _DATED.search(words) and values and all(re.fullmatch(r"[34]\d{4}", value) for value in values):
+            file.tell(f"column {excerpt(header)} may hold day numbers, kept as written; format it as dates")
 
         lowered = {value.lower() for value in values}
         self._truths = {} if takes_names(header) and not lowered >= {"yes", "no"} else dict(TRUTH_VALUES)
@@ -118,7 +114,7 @@ class Column:
             return f"{item} {self._unit}"
         return item.removesuffix(".") if len(item.split()) > 3 and not item.endswith("..") else item
 
-    def things(self, cell: str) -> Iterator[Thing]:
+    def _things(self, cell: str) -> Iterator[Thing]:
         for item in self._items(cell):
             if (truth := self._truths.get(item.lower())) is not None:
                 yield Thing(str(item), "yes" if truth else "no", truth, self.header)

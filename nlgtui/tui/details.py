@@ -5,18 +5,18 @@ from dataclasses import replace
 
 from rich.columns import Columns
 from rich.console import Group, RenderableType
+from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
-from textual.app import ComposeResult
-from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.widgets import Static
+from textual.strip import Strip
 
 from nlgtui.core.pair import Pair
 from nlgtui.render.differences import mark_differences
 from nlgtui.render.painter import Painter, plain
 from nlgtui.render.scores import plot, terms_table
 from nlgtui.tui.panes import painted_text, painter_for
+from nlgtui.tui.rows import RowList
 from nlgtui.tui.workbench import Workbench
 
 TABS = ("Text", "Score", "Wordings", "Plot", "Compare")
@@ -29,17 +29,29 @@ def _grid() -> Table:
     return table
 
 
-class Details(VerticalScroll):
-    BINDINGS = [("j", "scroll_down"), ("k", "scroll_up")]  # noqa: RUF012
+class Details(RowList):
+    """Drawn as lines, since a widget that resizes with its content would lay the screen out again at each key."""
 
     def __init__(self, bench: Workbench) -> None:
-        super().__init__(id="details")
-        self._bench, self._body = bench, Static()
+        super().__init__("details")
+        self._bench = bench
         self.tab, self.rerank = 0, False
         self._shown: object = None
+        self._titled = -1
+        self._lines: list[list[Segment]] = []
 
-    def compose(self) -> ComposeResult:
-        yield self._body
+    def draw_row(self, row: int, width: int) -> list[Strip]:
+        return [Strip(self._lines[row] if row < len(self._lines) else []).adjust_cell_length(width)]
+
+    def action_move(self, by: int) -> None:
+        self.scroll_relative(y=by, animate=False)
+
+    def choose(self, row: int, meta: dict[str, object] | None = None) -> None:
+        if meta is None:
+            self.scroll_to(y=row, animate=False)
+
+    def action_page(self, by: int) -> None:
+        self.action_move(by * self.size.height)
 
     def sync(self) -> None:
         if not self.display:
@@ -65,13 +77,17 @@ class Details(VerticalScroll):
         if showing == self._shown:
             return
         self._shown = showing
-        titles = (
-            f"[@click=screen.tab({n})][{'reverse' if n == self.tab else 'dim'}] {n + 1} {name} [/][/]"
-            for n, name in enumerate(TABS)
-        )
-        self.border_title = Content.from_markup("".join(titles))
+        if self._titled != self.tab:
+            self._titled = self.tab
+            looks = ("reverse" if n == self.tab else "dim" for n in range(len(TABS)))
+            titles = (f"[@click=screen.tab({n})][{look}] {n + 1} {TABS[n]} [/][/]" for n, look in enumerate(looks))
+            self.border_title = Content.from_markup("".join(titles))
+            self.scroll_home(animate=False)
         views = (self._text, self._score, self._wordings, self._plot, self._compare)
-        self._body.update(views[self.tab](pair, painter_for(self, bench, pair.source)) if pair else "")
+        body = views[self.tab](pair, painter_for(self, bench, pair.source)) if pair else ""
+        options = self.app.console.options.update(width=max(10, self.size.width - 1), height=None, highlight=False)
+        self._lines = self.app.console.render_lines(body, options, pad=False)
+        self.set_rows(max(len(self._lines), self.size.height), -1)
 
     def _text(self, pair: Pair, painter: Painter) -> RenderableType:
         table = _grid()

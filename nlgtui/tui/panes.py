@@ -53,6 +53,7 @@ class SourcePane(_Pane):
         super().__init__(id, bench, changed)
         self._lines: list[tuple[str, Marked]] = []
         self._shown: tuple[Source, object] | None = None
+        self._looks: object = None
         self.wanted_width = 0
 
     def sync(self) -> None:
@@ -67,7 +68,10 @@ class SourcePane(_Pane):
             for row, (_, label) in enumerate(self._lines)
             if _fact(label) == bench.fact and (bench.fact is not None or _end(label) == bench.entity)
         )
-        self.set_rows(len(self._lines), next(chosen, -1))
+        looks = self._lines, bench.fact, bench.entity, self.app.theme, self.size
+        if looks != self._looks:
+            self._looks = looks
+            self.set_rows(len(self._lines), next(chosen, -1))
 
     def draw_row(self, row: int, width: int) -> list[Strip]:
         guides, label = self._lines[row]
@@ -114,14 +118,17 @@ class PlanList(_Pane):
         height = max(2, min(needed, max(3, self.size.height // 2)))
         self.set_rows(listing.count, self.bench.state.cursor, height)
 
+    def _signs(self, row: int, pair: Pair) -> str:
+        mark, is_pinned = self.bench.mark_of(pair), any(other.key == pair.key for other in self.bench.pinned)
+        return ("▶" if row == self.cursor else " ") + "★" * mark.starred + "✎" * bool(mark.note) + "◆" * is_pinned
+
     def _gutter(self, row: int, pair: Pair) -> list[Text]:
-        bench = self.bench
-        assert bench.listing
-        mark, gap = bench.mark_of(pair), bench.listing.best.score - pair.plan.score
-        is_pinned = any(other.key == pair.key for other in bench.pinned)
-        signs = "★" * mark.starred + "✎" * bool(mark.note) + "◆" * is_pinned
+        assert self.bench.listing
+        gap, (pointer, *marks) = self.bench.listing.best.score - pair.plan.score, self._signs(row, pair)
         rank = f"{pair.plan.rank:,}" if pair.plan.rank else "edited"
-        pointer = "▶" if row == self.cursor else " "
+        signs = "".join(marks)
+        if len(signs + rank) >= _GUTTER:
+            rank = rank.replace(",", "")
         strength = Text(bar(math.exp(-max(0.0, gap) / 4), 3), self.app.current_theme.primary)
         return [
             Text.assemble(pointer, (signs[: 9 - len(rank)].ljust(9 - len(rank)), "#d9a02b"), (rank, "bold")),
@@ -147,14 +154,14 @@ class PlanList(_Pane):
                 self.strip_of([Text(" " * _GUTTER + " …" * (not line), "dim")], width)
                 for line in range(self.row_height)
             ]
-        gutter = [*self._gutter(row, pair), *[Text(" " * _GUTTER)] * self.row_height]
         key = (
-            *(pair.notation, pair.realization or bench.texts.has_failed(pair), gutter[0].plain, gutter[1].plain),
+            *(pair.notation, pair.realization or bench.texts.has_failed(pair), pair.plan, self._signs(row, pair)),
             *(width, self.row_height, bench.fact, bench.entity, self.app.theme, *pair.source.entities),
         )
         if key not in self._strips:
             painter = painter_for(self, bench, pair.source)
             plan_width, text_width = self.column_widths(width)
+            gutter = [*self._gutter(row, pair), *[Text(" " * _GUTTER)] * self.row_height]
             plans = self._fitted(painter.marked(pair.notation), plan_width)
             texts = self._fitted(painted_text(painter, bench, pair), text_width)
             # A left-to-right mark stops terminals that reorder text from running the two columns together.

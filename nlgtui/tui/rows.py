@@ -7,7 +7,7 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -42,6 +42,8 @@ class RowList(ScrollView, can_focus=True):
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
         self.count, self.cursor, self.row_height = 0, 0, 1
+        self._ground, self._width = Style(), 0
+        self._shades: dict[str, Style] = {}
         self._drawn: dict[int, list[Strip]] = {}
 
     def draw_row(self, row: int, width: int) -> list[Strip]:
@@ -55,7 +57,7 @@ class RowList(ScrollView, can_focus=True):
     def strip_of(self, parts: Iterable[Text], width: int) -> Strip:
         line = Text.assemble(*parts)
         line.truncate(width, overflow="ellipsis")
-        return Strip(line.render(self.app.console)).adjust_cell_length(width)
+        return Strip(line.render(self.app.console)).simplify().adjust_cell_length(width)
 
     @property
     def rows_shown(self) -> range:
@@ -68,9 +70,9 @@ class RowList(ScrollView, can_focus=True):
         follows = (cursor, height) != (self.cursor, self.row_height) or count != self.count
         self.count, self.cursor, self.row_height = count, cursor, height
         self.virtual_size = Size(0, count * height)
-        if follows:
+        if follows and cursor >= 0:
             top = max(int(self.scroll_y), (cursor + 1) * height - max(1, self.size.height))
-            self.scroll_to(y=min(top, max(0, cursor) * height), animate=False, force=True, immediate=True)
+            self.scroll_to(y=min(top, cursor * height), animate=False, force=True, immediate=True)
         self._drawn.clear()
         self.refresh()
 
@@ -83,16 +85,21 @@ class RowList(ScrollView, can_focus=True):
         self._drawn.clear()
         self.post_message(self.Scrolled())
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Looking a style up walks the widget tree, so it is done once a frame, not once a line.
+        self._ground = self.rich_style
+        self._shades = {name: self.get_component_rich_style(name) for name in self.COMPONENT_CLASSES}
+        self._width = self.scrollable_content_region.width
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        width = self.scrollable_content_region.width
         row, line = divmod(int(self.scroll_y) + y, self.row_height)
         if row >= self.count:
-            return Strip.blank(width, self.rich_style)
+            return Strip.blank(self._width, self._ground)
         if row not in self._drawn:
-            self._drawn[row] = self.draw_row(row, width)
-        shade = "rows--cursor" if row == self.cursor else "rows--stripe" if row % 2 and self.row_height > 1 else None
-        ground = Style(bgcolor=self.get_component_rich_style(shade).bgcolor) if shade else Style()
-        return self._drawn[row][line].adjust_cell_length(width).apply_style(self.rich_style + ground)
+            self._drawn[row] = self.draw_row(row, self._width)
+        shade = "rows--cursor" if row == self.cursor else "rows--stripe" if row % 2 and self.row_height > 1 else ""
+        return self._drawn[row][line].apply_style(self._shades.get(shade, self._ground))
 
     def _go(self, row: int) -> None:
         if self.count:

@@ -46,6 +46,7 @@ class MainScreen(Screen[None]):
         """None leaves it to the window's height."""
         self.zoomed: str | None = None
         self._is_due = False
+        self._arranged: object = None
         self._titles: tuple[object, ...] = ()
 
     def compose(self) -> ComposeResult:
@@ -74,6 +75,16 @@ class MainScreen(Screen[None]):
 
     def _arrange(self) -> None:
         width, height = self.size
+        arrangement = (
+            self.size,
+            self.wants_details,
+            self.zoomed,
+            self.source_pane.wanted_width,
+            self.source_pane.count,
+        )
+        if arrangement == self._arranged:
+            return
+        self._arranged = arrangement
         is_narrow = width < _WIDE
         has_details = height >= _TALL if self.wants_details is None else self.wants_details
         shown = {"source": not (is_narrow and has_details and height < _TALL), "plans": True, "details": has_details}
