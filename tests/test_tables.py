@@ -14,7 +14,7 @@ FACTS = [
         for relation, value in zip(("price", "released", "code", "waterproof", "stock"), values, strict=True)
     ]
     for name, *values in (
-        ("Tent", "€1,249.50", "June 14, 2023", "00731", "yes", "0"),
+        ("Tent", "€1249.50", "June 14, 2023", "00731", "yes", "0"),
         ("Stové", "€39.95", "February 1, 2024", "00042", "no", "1200"),
     )
 ]

@@ -40,7 +40,7 @@ def test_users_files_meet_their_expectations(name):
 def test_negations_units_and_loops_read_right():
     dish, pot, _ = (pair.text for pair in nlgtui.generate(INPUTS / "products_semicolon_cp1252.csv"))
     assert "€12.50" in dish and "0.35 kg" in dish and "not" not in dish
-    assert "€1,249.00" in pot and "not dishwasher safe" in pot
+    assert "€1249.00" in pot and "not dishwasher safe" in pot
     assert "not family" in nlgtui.generate(INPUTS / "e2e_mrs.csv")[0].text
     assert "compiles itself" in nlgtui.generate(INPUTS / "shape_self_loop.txt")[0].text
 

@@ -21,7 +21,7 @@ def relation_words(relation: str) -> str:
     ['1st runway surface type', 'ISBN number', 'number of seats', 'pH']
     """
     spaced = relation.replace("_", " ")
-    if spaced.isupper() and (len(spaced) > 4 or " " in spaced):
+    if spaced.isupper() and sum(map(str.isalpha, spaced)) > 4:
         spaced = spaced.lower()
     words = _WORD_BREAK.sub(" ", spaced).split()
     if words[-2:] == ["is", "A"]:

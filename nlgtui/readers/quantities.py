@@ -50,6 +50,8 @@ def split_unit(header: str) -> Heading:
             return Heading(f"{bracketed[1]}s")
         if first in _UNITS or first in _SHORT_UNITS or unit[0] in f"{_CURRENCIES}%°" or first == "sq":
             return Heading(bracketed[1], _spelt(unit))
+    if power := re.fullmatch(r"(.+?)(?:[ _]in)?[ _]([kcm]?m|ft)([23²³])", header):
+        return Heading(power[1], power[2] + power[3].replace("2", "²").replace("3", "³"))
     *stem, last = relation_words(header).split() or [header]
     if stem and (last.lower() in _UNITS or last in f"{_CURRENCIES}%" or (last in "mg" and stem[-1] != "vitamin")):
         if stem[-1] == "in" and len(stem) > 1:
@@ -84,7 +86,7 @@ def spoken_number(value: str, sign: str | None, unit: str = "") -> str | None:
     """None if it is no number. With no `sign`, one that could be read in two ways keeps its digits as they stand.
 
     >>> spoken_number("1.249,00", ",", "€"), spoken_number("0,35", ",", "kg"), spoken_number("00731", ".")
-    ('€1,249.00', '0.35 kg', '00731')
+    ('€1249.00', '0.35 kg', '00731')
     """
     is_typed, value = isinstance(value, Typed), value.translate(_NARROW)
     if scientific := re.fullmatch(r"(-?\d(?:[.,]\d+)?)([Ee][+-]\d\d?)", value):
@@ -100,9 +102,9 @@ def spoken_number(value: str, sign: str | None, unit: str = "") -> str | None:
     if len(signs) == 1 or sign or not is_ambiguous(value):
         whole, _, fraction = digits.partition(next(iter(signs)) if len(signs) == 1 else sign or ".")
         plain = re.sub(r"\D", "", whole)
-        # A bare whole number may be a year or a code, so it is grouped only if it is long and came that way.
-        is_amount = unit or has_own_unit or (plain != whole and len(plain) > 4)
-        if is_amount and plain[0] != "0" and len(plain) < 30 and not after[:1].isalpha():
+        # A bare whole number may be a code, so it is grouped only if it came that way.
+        is_amount = unit or has_own_unit or plain != whole
+        if is_amount and plain[0] != "0" and 4 < len(plain) < 30 and not after[:1].isalpha():
             plain = f"{int(plain):,}"
         digits = f"{plain}.{fraction}" if fraction else plain
     if has_own_unit or not unit:

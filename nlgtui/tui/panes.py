@@ -124,9 +124,9 @@ class PlanList(_Pane):
 
     def _gutter(self, row: int, pair: Pair) -> list[Text]:
         assert self.bench.listing
-        gap, (pointer, *marks) = self.bench.listing.best.score - pair.plan.score, self._signs(row, pair)
+        gap, marks = self.bench.listing.best.score - pair.plan.score, self._signs(row, pair)
         rank = f"{pair.plan.rank:,}" if pair.plan.rank else "edited"
-        signs = "".join(marks)
+        pointer, signs = marks[0], marks[1:]
         if len(signs + rank) >= _GUTTER:
             rank = rank.replace(",", "")
         strength = Text(bar(math.exp(-max(0.0, gap) / 4), 3), self.app.current_theme.primary)

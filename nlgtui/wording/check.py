@@ -15,6 +15,7 @@ from nlgtui.wording.english import (
     NEGATIONS,
     UNITS,
     content_stems,
+    forms_of,
     stem,
     words,
 )
@@ -44,6 +45,7 @@ _KINDS = {
     }.items()
     for kind in kinds.split()
 }
+_GARBLED = re.compile(r"\b([^\W\d]+) \1\b|\b(\w+ \w+) \2\b|<\d>\w|\bwhich, (?:is|was)")
 _CLAUSE_BREAK = re.compile(r"[,;]| (?:and|but|which|that|with|though|although|while)\b")
 
 
@@ -90,12 +92,33 @@ def _polarity_findings(frame: Frame, prose: str) -> Iterator[Finding]:
         yield Finding("negation", "a negation is added or lost")
 
 
+def _additions(frame: Frame, prose: str, lexicon: Lexicon) -> Iterator[str]:
+    relations = " ".join(link.relation for link in frame.links)
+    licensed = {stem(word) for word in words(relations)}
+    forms = {form for word in words(relations) for form in forms_of(word)}
+    evidence = licensed | content_stems(" ".join(frame.names))
+    bare = re.sub(r"<\d>", "_", prose)
+    yield from (sign for sign in re.findall(r"[^\w\s,.;:'()/-]", bare) if sign not in relations)
+    for place, word in enumerate(re.findall(r"[^\W_]+", bare)):
+        root, lower = stem(word.lower()), word.lower()
+        is_capitalised = not word.islower() and (place or prose.startswith(" <"))
+        is_guess = (root in _KINDS and not _KINDS[root] & evidence) or word in UNITS or word in GENDERED
+        is_made_up = lower not in forms and lower not in lexicon.words and lower not in FUNCTION_WORDS
+        if is_made_up or (root not in licensed and (is_capitalised or is_guess)):
+            yield word
+
+    # "Located in the nearest town of" says more than "nearest town" does.
+    for link in frame.links:
+        if link.object and link.relation not in lexicon.cues and not link.verbatim:
+            relation = re.escape(link.relation)
+            lead_in = rf"\b(\w+) (?:(?:in|on|at|from|by|to) )(?:the|an?) {relation} (?:of )?(?:the )?<{link.object}>"
+            yield from (word for word in re.findall(lead_in, prose) if stem(word) not in licensed)
+
+
 def check(frame: Frame, template: Template, lexicon: Lexicon) -> list[Finding]:
     prose = "".join(part if isinstance(part, str) else f" <{part.number}>" for part in template)
     spelt = re.findall(r"[^\W_]+", re.sub(r"<\d>", "_", prose))
     said = {stem(word.lower()) for word in spelt}
-    licensed = {stem(word) for link in frame.links for word in words(link.relation)}
-    names = content_stems(" ".join(frame.names))
     findings = list(_polarity_findings(frame, prose))
 
     for link in frame.links:
@@ -108,13 +131,8 @@ def check(frame: Frame, template: Template, lexicon: Lexicon) -> list[Finding]:
         ):
             findings.append(Finding("attachment", f"“{link.relation}” seems to be said of another entity"))
 
-    for place, word in enumerate(spelt):
-        root = stem(word.lower())
-        opens = place == 0 and not prose.startswith(" <")
-        is_kind = root in _KINDS and not _KINDS[root] & (licensed | names)
-        if root not in licensed and (is_kind or word in UNITS or word in GENDERED or not (word.islower() or opens)):
-            findings.append(Finding("addition", f"“{word}” is not in the data"))
-    if re.search(r"\b([^\W\d]+) \1\b|\b(\w+ \w+) \2\b|<\d>\w", prose) or prose.count("(") != prose.count(")"):
+    findings += (Finding("addition", f"“{word}” is not in the data") for word in _additions(frame, prose, lexicon))
+    if _GARBLED.search(prose) or prose.count("(") != prose.count(")"):
         findings.append(Finding("repetition", "the sentence is garbled"))
     if len(frame.links) > 1 and all(word.lower() in FUNCTION_WORDS - {"is", "was", "are", "has"} for word in spelt):
         findings.append(Finding("omission", "the sentence has no verb"))

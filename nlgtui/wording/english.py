@@ -38,3 +38,15 @@ def stem(word: str) -> str:
 
 def content_stems(text: str) -> set[str]:
     return {stem(word) for word in words(text) if word not in FUNCTION_WORDS}
+
+
+@lru_cache(maxsize=4096)
+def forms_of(word: str) -> frozenset[str]:
+    """The word, and the regular forms of it and of the verb it may come from.
+
+    >>> "renovated" in forms_of("renovation"), "renovationed" in forms_of("renovation")
+    (True, False)
+    """
+    verb = re.sub(r"(?<=\w{3})(?:ions?|ers?|ors?|ing|ed|es|s)$", "", word)
+    verbal = {verb + ending for ending in ("", "e", "s", "es", "ed", "ing")} if verb != word else set()
+    return frozenset({word, f"{word}s", f"{word}es", *verbal})

@@ -12,9 +12,11 @@ from nlgtui.wording.references import Referents
 
 _VOWEL_SOUND = re.compile(
     r"(?i:(?!eu|uni[^nm]|u[bcfklrstv][aeiou]|ukr|one\b|once)[aeiouáàâéèêíóöå](?<!\bU(?=(?-i:[A-Z.])))|hour|honest|hono|heir)"
-    r"|[FHLMNRSX](?:[A-Z]{0,2}\b|[B-DF-HJ-NP-TV-Z]|\d)|8|1[18](?:,\d{3})*(?!\d)|1[18]\d\d\b"
+    r"|[FHLMNRSX](?:[A-Z]?\b|ED\b|[B-DF-HJ-NP-TV-Z]|\d)|8|1[18](?:,\d{3})*(?!\d)|1[18]\d\d\b"
 )
 _ARTICLE = re.compile(r"\b(?:[Tt]he|[Aa]n?)$")
+_BEFORE_WORD = re.compile(r"(?<= )an?(?= (?!of\b|is\b|and\b)(\w+))")
+_OTHER_SUBJECT = re.compile(r"^'s|\b(?:which|who|whose|where)\b")
 _CLAUSE_START = re.compile(r"(?:^|[,;]|\b(?:and|but|where|while|when|which|that|as))$")
 
 
@@ -24,6 +26,10 @@ def indefinite_article(following: str) -> str:
     ['an', 'a', 'a', 'an', 'an', 'an']
     """
     return "an" if _VOWEL_SOUND.match(following) else "a"
+
+
+def _agreeing(article: re.Match[str]) -> str:
+    return indefinite_article(article[1])
 
 
 class Narration:
@@ -39,6 +45,7 @@ class Narration:
         self._named: set[str] = set()
         self._topic: str | None = None
         self._loops: Container[int] = ()
+        self._is_clause_about_first = False
 
     def add(
         self,
@@ -82,9 +89,12 @@ class Narration:
         offset = len(self._text) + bool(self._text)
         parts, sentence = [*template, ""], ""
         said: list[str] = []
+        written = [part for part in template if isinstance(part, str)]
+        # Then "A sang and [A] wrote" may drop its second subject. "A's song is B and [A] wrote" may not.
+        self._is_clause_about_first = template[0] not in written and not any(map(_OTHER_SUBJECT.search, written))
         for place, part in enumerate(parts):
             if isinstance(part, str):
-                sentence = (sentence + part).lstrip()
+                sentence = (sentence + _BEFORE_WORD.sub(_agreeing, part)).lstrip()
                 continue
             entity = entities[part.number]
             following = parts[place + 1] if isinstance(parts[place + 1], str) else ""
@@ -114,8 +124,11 @@ class Narration:
             if pronouns := self._referents.pronouns(entity, slot.form is Form.PERSON):
                 word = pronouns[2 if possessive else 0 if is_subject else 1]
                 return prose, word.capitalize() if opens else word, following[2 * possessive :]
-            if said and prose.endswith(" and") and not possessive and len(set(said)) <= 2:
+            if said and not possessive and prose.endswith(" and") and self._is_clause_about_first:
                 return prose, "", following
+            is_own = self._referents.is_only_subject(entity, said)
+            if possessive and is_own and prose.endswith((" and", ",", " has")):
+                return f"{prose} the", "", following[2:]
 
         is_object = bool(re.search(r"\w$", prose)) and not _CLAUSE_START.search(prose) and not possessive
         if slot.number in self._loops and leads and said and is_object and self._referents.pronouns(entity, False):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from nlgtui.core.errors import ModelError
-from nlgtui.wording.english import NEGATIONS, content_stems
+from nlgtui.wording.english import NEGATIONS, content_stems, words
 from nlgtui.wording.frames import Form, Frame, Slot, Template
 
 _FILE = "lexicon.json"
@@ -42,20 +42,26 @@ def _uses(frame: Frame, template: Template) -> Iterator[tuple[str, _Use]]:
 
 
 class Lexicon:
-    def __init__(self, cues: dict[str, list[str]], stand_ins: dict[str, list[str]], common_nouns: list[str]) -> None:
+    def __init__(
+        self, cues: dict[str, list[str]], stand_ins: dict[str, list[str]], common_nouns: list[str], words: list[str]
+    ) -> None:
         self.cues = cues
         """Relation -> stems, any one of which says it."""
         self.stand_ins = stand_ins
         """Stem -> stems that say it in any relation, as "born" does "birth"."""
         self.common_nouns = set(common_nouns)
+        self.words = set(words)
+        """Words known to be English. The model also makes some up."""
 
     @classmethod
     def learn(cls, pairs: Iterable[tuple[Frame, Template]], base: "Lexicon | None" = None) -> Self:
         uses: dict[str, list[_Use]] = defaultdict(list)
         lowered: set[str] = set()
+        written: Counter[str] = Counter()
         for frame, template in pairs:
             for relation, use in _uses(frame, template):
                 uses[relation].append(use)
+            written.update(words(" ".join(part for part in template if isinstance(part, str))))
             slots = (part for part in template if isinstance(part, Slot) and part.form is Form.COMMON_NOUN)
             lowered.update(frame.names[slot.number].split()[0].lower() for slot in slots)
 
@@ -74,11 +80,12 @@ class Lexicon:
             word: sorted(c for c in set().union(*rows) if sum(r.get(c, 0) for r in rows) >= _STAND_IN_SHARE * len(rows))
             for word, rows in by_word.items()
         }
-        base = base or Lexicon({}, {}, [])
+        base = base or Lexicon({}, {}, [], [])
         return cls(
             base.cues | relation_cues,
             base.stand_ins | {word: others for word, others in stand_ins.items() if others},
             [*base.common_nouns, *filter(str.isalpha, lowered)],
+            [*base.words, *(word for word, count in written.items() if count > 1 and word.isalpha())],
         )
 
     @classmethod
@@ -90,4 +97,5 @@ class Lexicon:
 
     def save(self, folder: Path) -> None:
         stored = {"cues": self.cues, "stand_ins": self.stand_ins, "common_nouns": sorted(self.common_nouns)}
+        stored["words"] = sorted(self.words)
         (folder / _FILE).write_text(json.dumps(stored, separators=(",", ":"), sort_keys=True), encoding="utf-8")

@@ -23,6 +23,7 @@ from nlgtui.wording.english import GENDERED
 from nlgtui.wording.frames import MAX_SLOTS, Frame, Template
 from nlgtui.wording.lexicon import Lexicon
 from nlgtui.wording.literal import has_own_sentence, literal
+from nlgtui.wording.polishing import polish
 from nlgtui.wording.splitting import Part, split
 
 WIDE = 4
@@ -37,9 +38,10 @@ class Candidate(NamedTuple):
     read_back: float | None = None
     """Mean log probability of the frame's tokens, given the sentence."""
 
-    @property
-    def merit(self) -> tuple[bool, float]:
-        return not self.findings, self.fluency + _READ_BACK_WEIGHT * (self.read_back or 0)
+
+def _merit(candidate: Candidate) -> tuple[bool, float]:
+    """Lowest is best."""
+    return bool(candidate.findings), -candidate.fluency - _READ_BACK_WEIGHT * (candidate.read_back or 0)
 
 
 class Wording(NamedTuple):
@@ -56,6 +58,7 @@ class Realizer:
         self._model, vocabulary = store.load(folder, device, number_format)
         self.lexicon = Lexicon.load(folder)
         self.lexicon.common_nouns |= vocabulary.lower_case_words()
+        self.lexicon.words |= self.lexicon.common_nouns
         self._codec, self._rerank = Codec(vocabulary), rerank
         spellings = list(enumerate(vocabulary.spellings))
         self._closing = [token for token, spelling in spellings if spelling == "."]
@@ -114,7 +117,10 @@ class Realizer:
             found.append([Candidate(t, tuple(check(frame, t, self.lexicon)), score) for t, score in scores.items()])
         if rerank:
             self._read_back(frames, found, checkpoint)
-        return [sorted(candidates, key=lambda candidate: candidate.merit, reverse=True) for candidates in found]
+        return [
+            [c._replace(template=polish(frame, c.template, self.lexicon)) for c in sorted(candidates, key=_merit)]
+            for frame, candidates in zip(frames, found, strict=True)
+        ]
 
     def _read_back(self, frames: Sequence[Frame], found: list[list[Candidate]], checkpoint: Checkpoint) -> None:
         """Scores the candidates that passed by how well the model, run backwards, recovers their facts."""

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 from nlgtui.core.source import Source
 from nlgtui.core.words import relation_words
@@ -13,7 +14,11 @@ _OF_PEOPLE = frozenset(
 )
 _OF_PEOPLE_OR_GROUPS = frozenset(
     """associated instrument background active club draft college party office award awards residence
-    religion mission battle battles rank doctoral influenced notable significant youth knows""".split()
+    religion mission battle battles rank doctoral notable significant youth knows""".split()
+)
+_OF_THINGS = frozenset(
+    """price material director manufacturer developer publisher inception founded founder founding population
+    headquarters branch supplier capital license ingredient architect owner operator opening release runtime""".split()
 )
 _PRONOUNS = {
     **dict.fromkeys(("male", "man", "m"), ("he", "him", "his")),
@@ -30,7 +35,9 @@ class Referents:
 
     def __init__(self, source: Source) -> None:
         self._names = source.entities
+        self._subjects = {fact.subject for fact in source.facts}
         self._people: set[str] = set()
+        self._things: set[str] = set()
         self._perhaps_people: set[str] = set()
         self._pronouns: dict[str, Pronouns] = {}
         for subject, relation, value in source.facts:
@@ -40,21 +47,29 @@ class Referents:
                 self._people.add(subject)
             if _OF_PEOPLE_OR_GROUPS.intersection(words(relation)):
                 self._perhaps_people.add(subject)
+            if _OF_THINGS.intersection(words(relation)[-1:]):
+                self._things.add(subject)
             if relation in ("gender", "sex", "sex or gender") and said in _PRONOUNS:
                 self._pronouns[subject] = _PRONOUNS[said]
 
     def is_person(self, entity: str) -> bool:
         return entity in self._people
 
+    def is_only_subject(self, entity: str, among: Iterable[str]) -> bool:
+        """If so, "the birthplace" can only be this entity's."""
+        return self._subjects.intersection(among) == {entity}
+
     def pronouns(self, entity: str, seems_personal: bool) -> Pronouns | None:
         if entity in self._pronouns and seems_personal:
             return self._pronouns[entity]
-        return None if seems_personal or self.is_person(entity) or entity in self._perhaps_people else IT
+        if self.is_person(entity) or (entity in self._perhaps_people and entity not in self._things):
+            return None
+        return None if seems_personal and entity not in self._things else IT
 
     def surname(self, entity: str) -> str | None:
         """For a person with a plain name whose last word no other name here holds."""
         name = self._names[entity]
-        plain = re.fullmatch(r"[^\W\d]{2,}(?: [^\W\d]\.| [^\W\d]{4,})? ([^\W\d]{3,})", name)
+        plain = re.fullmatch(r"[^\W\d]{4,}(?: [^\W\d]\.| [^\W\d]{4,})? ([^\W\d]{3,})", name)
         if not (plain and name.istitle() and self.is_person(entity)):
             return None
         uses = Counter(word for other in self._names.values() for word in set(words(other)))

@@ -11,6 +11,7 @@ from nlgtui.wording.frames import Frame, Link
 _SLOT = r"(?:[Tt]he |an? )?<(\d)>"
 _RELATIVE = re.compile(r",? (?:which|who|whose|where|that)\b")
 _IS_A = re.compile(r"\b(?:is|was) an? $|^ $")
+_BARE_VERB = re.compile(r",? and (?:is|was|has|had|(?!its\b)\w+(?:s|ed))\b(?!.* (?:is|was|are|include)\b)")
 _NEW_PREDICATE = re.compile(r",? and (?!whose|which|who|where|the\b|an?\b|<)\w|, (?:is|was|has|had)\b")
 
 
@@ -50,6 +51,11 @@ def is_misattached(link: Link, frame: Frame, prose: str, needs_no_words: bool) -
         return False
     at = slots.index(value)
     named = max(place for place in range(at) if slots[place] == holder)
+    if value == link.object and gaps[at].startswith("'s") and slots.count(value) == 1:
+        return True  # "A bought B's branch, C" does not say that A bought B.
+    is_owner = gaps[named].startswith("'s") or (not named and re.match(r" The \w[\w ]* (?:of|for) (?:the )?<", prose))
+    if is_owner and at > named + 1 and _BARE_VERB.match(gaps[at - 1]):
+        return True  # "A's head is B and owns C" says it of the head.
     if named and holder != slots[0] and slots[named - 1] != holder:
         # "A is in B and has C" says it of A.
         return bool(_NEW_PREDICATE.match(gaps[named])) and not re.search(

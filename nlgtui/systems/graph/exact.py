@@ -7,7 +7,7 @@ Scores are whole numbers, so ties are true ties, and they keep the lattice's ord
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ from nlgtui.systems.graph.walks import MAX_FACTS_LAST, Step, Walks
 MAX_EXACT_FACTS = 8
 MAX_DEPTH = 4_000_000
 _CHUNK = 1 << 20
+_DEEP = 50_000
 
 Floats = NDArray[np.float64]
 
@@ -30,6 +31,13 @@ class Limits(NamedTuple):
     sentences: int | None = None
     together: tuple[tuple[int, int], ...] = ()
     apart: tuple[tuple[int, int], ...] = ()
+
+
+class _Found(NamedTuple):
+    trail: list[tuple[NDArray[np.int32], NDArray[np.int32]]]
+    """For each sentence, each beam entry's parent and move."""
+    order: Ints
+    losses: Floats
 
 
 class _Beam(NamedTuple):
@@ -56,6 +64,8 @@ class ExactRanking:
     """Ranks the plans of `facts`, which are said after the facts `before`. Usually that is all and none."""
 
     exact = True
+    _deep: ClassVar["ExactRanking | None"] = None
+    """Only one ranking at a time keeps a deep search, which can take hundreds of megabytes."""
 
     def __init__(
         self,
@@ -74,7 +84,7 @@ class ExactRanking:
         self._allowed, self._allowed_cuts = self._permitted(limits)
         self._scores = np.where(self._allowed, self._move_scores(), -np.inf)
         self._best_finish = self._lattice.fold(self._scores, self._final_scores(), np.add, np.maximum)
-        self._found: tuple[list[tuple[NDArray[np.int32], NDArray[np.int32]]], Ints, Floats] | None = None
+        self._found: _Found | None = None
 
     def _permitted(self, limits: Limits) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         lattice = self._lattice
@@ -152,20 +162,24 @@ class ExactRanking:
             start = stop
         return _best(parts, width)
 
-    def _search(self, width: int) -> tuple[list[tuple[NDArray[np.int32], NDArray[np.int32]]], Ints, Floats]:
+    def _search(self, width: int) -> _Found:
         lattice = self._lattice
         states, losses, trail = np.zeros(1, np.int64), np.zeros(1), []
         while states.min() < lattice.everything * lattice.states_per_set:
             losses, parent, move = self._grow(states, losses, width)
             states = states[parent] + lattice.stride[move]
             trail.append((parent.astype(np.int32), move.astype(np.int32)))
-        return trail, np.argsort(losses, kind="stable"), losses
+        return _Found(trail, np.argsort(losses, kind="stable"), losses)
 
-    def reach(self, rank: int) -> tuple[list[tuple[NDArray[np.int32], NDArray[np.int32]]], Ints, Floats]:
+    def reach(self, rank: int) -> _Found:
         """Searches at least this deep; going further than asked keeps scrolling from searching at each row."""
         found = self._found
-        if found is None or len(found[1]) < rank:
-            found = self._found = self._search(min(MAX_DEPTH, max(rank, 2 * len(found[1]) if found else 0)))
+        if found is None or len(found.order) < rank:
+            found = self._found = self._search(min(MAX_DEPTH, max(rank, 2 * len(found.order) if found else 0)))
+            if len(found.order) > _DEEP and (previous := ExactRanking._deep) is not self:
+                ExactRanking._deep = self
+                if previous:
+                    previous._found = None
         return found
 
     def loss(self, rank: int) -> float:

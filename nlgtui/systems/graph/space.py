@@ -48,7 +48,7 @@ class GraphSpace:
         return [self._plan(rank) for rank in ranks]
 
 
-_spaces = lru_cache(maxsize=8)(GraphSpace)
+_spaces = lru_cache(maxsize=32)(GraphSpace)
 
 
 def space_for(statistics: Statistics, source: Source, only: PlanFilter) -> GraphSpace:

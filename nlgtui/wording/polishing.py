@@ -1,0 +1,40 @@
+"""Mends a few turns of phrase that the model overuses. None of them changes what is said."""
+
+import re
+
+from nlgtui.wording.frames import Form, Frame, Link, Slot, Template
+from nlgtui.wording.lexicon import Lexicon
+
+
+def _mended(link: Link, frame: Frame, before: str, after: str, of_thing: bool, lexicon: Lexicon) -> tuple[str, str]:
+    """The prose on either side of a link's object."""
+    relation = re.escape(link.relation)
+    values = sum((other.subject, other.relation) == (link.subject, link.relation) for other in frame.links)
+    if values > 1:
+        is_listed = link.relation.endswith("s") and not link.relation.endswith(("ss", "us")) and after in (",", " and")
+        return re.sub(rf"(?<={relation}) is(?= the$|$)", " are", before) if is_listed else before, after
+    measure = re.search(rf" has (?:an?|the) {relation} of( the)?$", before)
+    if measure and link.relation in ("sex", "gender", "sex or gender"):
+        return f"{before[: measure.start()]} is", after
+    # "Has a length of 5" is English; "has a mayor of Smith" is not.
+    is_name = frame.names[link.object or 0][0].isupper()
+    if measure and is_name and link.relation not in lexicon.cues and re.match(r"\.| and |, (?:and|is|has|was) ", after):
+        owner = "its" if of_thing or " which " in before else "the"
+        return f"{before[: measure.start()]} has{measure[1] or ''}", f" as {owner} {link.relation}{after}"
+    return before, after
+
+
+def polish(frame: Frame, template: Template, lexicon: Lexicon) -> Template:
+    """
+    >>> frame = Frame(("Orrin", "Tarn Beck"), (Link(0, "outflow", 1),))
+    >>> polish(frame, (Slot(0, Form.THING), " has an outflow of", Slot(1), "."), Lexicon({}, {}, [], []))[1::2]
+    (' has', ' as its outflow.')
+    """
+    parts = list(template)
+    of_thing = any(isinstance(part, Slot) and part.form is Form.THING for part in parts)
+    for place, part in enumerate(parts[1:-1], 1):
+        before, after = parts[place - 1], parts[place + 1]
+        link = next((link for link in frame.links if isinstance(part, Slot) and link.object == part.number), None)
+        if link and isinstance(before, str) and isinstance(after, str):
+            parts[place - 1], parts[place + 1] = _mended(link, frame, before, after, of_thing, lexicon)
+    return tuple(parts)
