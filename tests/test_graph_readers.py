@@ -141,3 +141,17 @@ def test_enriched_webnlg_gives_references_and_gold_plans(save):
         ("B is the p of A.", "A p B."),
         ((("B", (0,)),),),
     )
+
+
+def test_iris_in_plain_triples_and_bare_edge_lists(save):
+    lines = "http://e.org/Old_Mill | rdf:type | dbo:Mill\nhttp://e.org/Old_Mill | http://e.org/homePage | http://mill.org/a\n"
+    assert facts_in(save("a.txt", lines)) == [
+        [("Old Mill", "is a", "Mill"), ("Old Mill", "home page", "http://mill.org/a")]
+    ]
+    assert facts_in(save("a.csv", "Source,Target\nA,B\nB,C\n")) == [[("A", "linked to", "B"), ("B", "linked to", "C")]]
+
+
+def test_json_ld_numbers_stay_as_written(save):
+    context = '["https://schema.org", {"@version": 1.1}]'
+    page = f'{{"@context": {context}, "name": "Mug", "offers": {{"price": 12.50, "priceCurrency": "EUR"}}}}'
+    assert facts_in(save("a.json", page)) == [[("Mug", "offer price", "12.50 EUR")]]

@@ -155,3 +155,19 @@ def test_nested_json_keeps_values_with_their_owners(save):
             ("second offers price", "6"),
         ],
     ]
+
+
+def test_a_letter_is_a_tick_only_among_blanks(save):
+    facts = facts_in(save("a.csv", "Name,Grade,Waterproof\nA,X,x\nB,X,\n"))
+    assert facts == [[("A", "grade", "X"), ("A", "waterproof", "yes")], [("B", "grade", "X")]]
+
+
+def test_a_two_cell_title_and_a_missing_header(save):
+    assert facts_in(save("a.csv", "Stock,May\nName,Count\nA,1\n")) == [[("A", "count", "1")]]
+    with pytest.raises(nlgtui.InputError, match=r"b\.csv:1: the header seems to be missing"):
+        facts_in(save("b.csv", "Mug,1,red\nPot,2,blue\n"))
+
+
+def test_a_yaml_list_under_a_heading(save):
+    content = "products:\n  - name: A\n    code: 007\n  - name: B\n    tags:\n      - x1\n      - y1\n"
+    assert facts_in(save("a.yaml", content)) == [[("A", "code", "007")], [("B", "tags", "x1"), ("B", "tags", "y1")]]

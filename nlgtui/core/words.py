@@ -10,6 +10,7 @@ _WORD_BREAK = re.compile(
     r"(?<=[A-Za-z][a-z])(?=[A-Z])|(?<=[a-z]{2})(?=[0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2}|Of)|(?<=[a-z])(?=[A-Z][a-z]+[A-Z])"
 )
 
+_NAMESPACE = re.compile(r"^<?https?://\S*[/#](?=\w)|^[a-z]{2,8}:(?=[A-Za-z]\w*$)")
 _CAPITALISED = re.compile(r"^\W*[A-Z][a-z]|^[A-Z]{6,}$")
 
 
@@ -20,7 +21,9 @@ def relation_words(relation: str) -> str:
     >>> [relation_words(r) for r in ("1stRunwaySurfaceType", "ISBN_number", "NUMBER_OF_SEATS", "pH")]
     ['1st runway surface type', 'ISBN number', 'number of seats', 'pH']
     """
-    spaced = relation.replace("_", " ")
+    if relation in ("a", "rdf:type") or relation.rstrip(">").endswith("22-rdf-syntax-ns#type"):
+        return "is a"
+    spaced = _NAMESPACE.sub("", relation).removesuffix(">" * relation.startswith("<http")).replace("_", " ")
     if spaced.isupper() and sum(map(str.isalpha, spaced)) > 4:
         spaced = spaced.lower()
     words = _WORD_BREAK.sub(" ", spaced).split()

@@ -15,7 +15,7 @@ from nlgtui.readers.triples import TRUTH_VALUES, takes_names
 _MISSING = frozenset(
     {"", "n/a", "n.a.", "na", "#n/a", "null", "nan", "-", "--", "–", "—", "?", "#value!", "#ref!", "#div/0!"}
 )
-_OTHER_TRUTHS = dict.fromkeys(("y", "ja", "oui", "sí", "wahr", "vrai", "✓", "✔", "x"), True) | dict.fromkeys(
+_OTHER_TRUTHS = dict.fromkeys(("y", "ja", "oui", "sí", "wahr", "vrai", "✓", "✔"), True) | dict.fromkeys(
     ("n", "nein", "non", "falsch", "faux", "✗", "✘"), False
 )
 _LISTED = re.compile(r"\b(?:material|colou?r|genre|category|\w+[^su]s)$")
@@ -77,6 +77,8 @@ class Column:
         self._truths = {} if takes_names(header) and not lowered >= {"yes", "no"} else dict(TRUTH_VALUES)
         if self._truths and lowered <= {*TRUTH_VALUES, *_OTHER_TRUTHS} and lowered != {"n"}:
             self._truths |= _OTHER_TRUTHS
+        if lowered == {"x"} and not all(map(str.strip, cells)) and not words.endswith(("size", "axis", "model")):
+            self._truths = {"x": True}  # Ticks in some rows.
         if lowered <= {"0", "1"} and (words.startswith(("is ", "has ", "can ")) or header.endswith("?")):
             self._truths = {"1": True, "0": False}
 

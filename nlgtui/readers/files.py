@@ -73,7 +73,7 @@ def _format_of(file: Input) -> str:
     shares = {
         "lines": sum(line.count("|") >= 2 for line in lines),
         "keyvalue": sum(bool(re.match(r"[^:|,;\t]+:(?!//)|- ", line)) for line in lines),
-        "csv": max(sum(mark in line for line in lines) for mark in ",;\t") * (len(lines) > 1),
+        "csv": max(sum(mark in line for line in lines) for mark in ",;\t") * (len(lines) > 1 and first[-1] != "."),
     }
     best = max(shares, key=shares.__getitem__)
     if best == "lines" and len(lines) > 1 and all(line.strip("|").count("|") > 2 for line in lines):

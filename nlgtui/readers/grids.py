@@ -8,14 +8,15 @@ from nlgtui.core.errors import InputError
 from nlgtui.readers import meanings
 from nlgtui.readers.inputs import Input, Items, excerpt
 from nlgtui.readers.neighbourhoods import divide
-from nlgtui.readers.quantities import split_unit
-from nlgtui.readers.tables import Row, sources_of
+from nlgtui.readers.quantities import decimal_signs, split_unit
+from nlgtui.readers.tables import NAME_HEADERS, Row, sources_of
 from nlgtui.readers.triples import source_from_triples, triple_columns
 
 Line = tuple[int, Sequence[str]]
 
 MAX_COLUMNS = 1000
-_SAMPLE = 50
+_SAMPLE, _MOST_TITLE_LINES = 50, 4
+_YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _TOTAL = re.compile(r"(?:grand )?totals?:?|summe:?|gesamt:?", re.IGNORECASE)
 _ABBREVIATIONS = frozenset("SKU ID EAN ISBN UPC URL GPS USB CPU RAM VAT".split())
 _GRAPH_HEADERS = ("graph", "graph id", "graph_id", "eid")
@@ -31,6 +32,9 @@ def _filled(cells: Sequence[str]) -> int:
 
 def _header_place(lines: Sequence[Line]) -> int:
     """A title fills fewer cells than the rows below it; a header fills as many as most, bar an unnamed index."""
+    for place, (_, cells) in enumerate(lines[:_MOST_TITLE_LINES]):
+        if _filled(cells) > 1 and "name" in (cell.strip().lower() for cell in cells):
+            return place
     counts = [_filled(cells) for _, cells in lines[:_SAMPLE]]
     usual = max(Counter(count for count in counts if count > 1).items(), key=lambda p: (p[1], p[0]), default=(1, 0))[0]
     for place, count in enumerate(counts):
@@ -39,6 +43,12 @@ def _header_place(lines: Sequence[Line]) -> int:
         if count >= usual or (count > 1 and count >= usual - 1 and not is_label):
             return place
     return 0
+
+
+def _value_in(header: Sequence[str]) -> str | None:
+    """Years do head columns, and any number may beside a column of names."""
+    numbers = (cell for cell in header if decimal_signs(cell) and cell[-1].isdigit() and not _YEAR.fullmatch(cell))
+    return None if any(cell.lower() in NAME_HEADERS for cell in header) else next(numbers, None)
 
 
 def _is_headless_triples(lines: Sequence[Line]) -> bool:
@@ -114,6 +124,9 @@ def read_grid(all_lines: Iterable[Line], file: Input, usual_sign: str | None = "
     places = triple_columns(header) if file.options.format != "table" else None
     if places and (len(header) <= 4 or header[places[1]].lower() != "label"):
         yield from _triples(body, header, places, file)
+    elif file.options.format != "table" and [name.lower() for name in header[:2]] == ["source", "target"]:
+        linked = [(line, ["linked to", *cells]) for line, cells in body]
+        yield from _triples(linked, ["", *header], (1, 0, 2), file)
     elif file.options.format == "triples" or (file.options.format != "table" and _is_headless_triples(lines[start:])):
         yield from _triples(lines[start:], [""] * 3, (0, 1, 2), file)
     elif not body:
@@ -122,5 +135,8 @@ def read_grid(all_lines: Iterable[Line], file: Input, usual_sign: str | None = "
         yield from sources_of(map(meanings.expand, _rows(body, header)), file)
     elif len(header) == 1:
         raise InputError("found one column only; expected cells parted by commas, semicolons or tabs", line=number)
+    elif not file.options.name_column and (value := _value_in(header)):
+        cause = f"the header seems to be missing, as {excerpt(value)} is a value; add one, or set --name-column"
+        raise InputError(cause, line=number)
     else:
         yield from sources_of(_rows(body, header), file, usual_sign)

@@ -35,19 +35,16 @@ def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-def parse(text: str, line: int | None = None, as_written: bool = True) -> Any:
-    """With `as_written`, numbers stay text: 2.10 is not 2.1."""
-    number = Typed if as_written else None
+def parse(text: str, line: int | None = None) -> Any:
+    """Numbers stay text: 2.10 is not 2.1."""
     try:
-        value = json.loads(text, parse_float=number, parse_int=number, parse_constant=str, object_pairs_hook=_members)
+        value = json.loads(text, parse_float=Typed, parse_int=Typed, parse_constant=str, object_pairs_hook=_members)
         if _depth(value) <= MAX_NESTING:
             return value
     except json.JSONDecodeError as error:
         raise InputError(
             f"malformed JSON: {error.msg.removesuffix(' at').lower()}", line=line or error.lineno
         ) from error
-    except ValueError as error:
-        raise InputError("malformed JSON: a number is too long", line=line) from error
     except RecursionError:
         pass
     raise InputError(f"the JSON is nested more than {MAX_NESTING} deep", line=line)

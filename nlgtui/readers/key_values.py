@@ -16,6 +16,10 @@ def _unquoted(value: str) -> str:
 
 
 def _rows(block: Sequence[tuple[int, str]]) -> list[Row]:
+    if len(block) > 1 and re.fullmatch(r"\w+:\s*", block[0][1]) and re.match(r"\s*- \w[^:]*: ", block[1][1]):
+        block = block[1:]  # A heading over a list of items.
+    margin = min((len(line) - len(line.lstrip()) for _, line in block), default=0)
+    block = [(number, line[margin:]) for number, line in block]
     rows: list[tuple[int, list[tuple[str, str]]]] = []
     parents: list[tuple[int, str]] = []
     for number, line in block:

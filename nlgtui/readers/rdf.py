@@ -23,9 +23,12 @@ _SCHEMA_CONTEXT = {"@vocab": "http://schema.org/", "schema": "http://schema.org/
 
 
 def _offline(value: Any, in_context: bool = False) -> Any:
-    """The document with schema.org's context written out."""
+    """The document with schema.org's context written out. Its numbers are text by now, as `@version` may not be."""
     if isinstance(value, dict):
-        return {key: _offline(inner, key in ("@context", "@import")) for key, inner in value.items()}
+        return {
+            key: 1.1 if key == "@version" else _offline(inner, key in ("@context", "@import"))
+            for key, inner in value.items()
+        }
     if isinstance(value, list):
         return [_offline(inner, in_context) for inner in value]
     if in_context and isinstance(value, str):
@@ -39,7 +42,7 @@ def _content(file: Input, kind: str) -> Any:
     if kind == "jsonld":
         from nlgtui.readers.json_documents import parse
 
-        return json.dumps(_offline(parse(file.text, as_written=False)))
+        return json.dumps(_offline(parse(file.text)))
     if kind == "rdfxml":
         from lxml import etree
 

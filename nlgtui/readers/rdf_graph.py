@@ -223,6 +223,7 @@ def _joined(prefix: str, relation: str) -> str:
     """
     if not prefix or _roots(prefix) <= _roots(relation):
         return relation
+    relation = relation.removeprefix(prefix.rpartition(" ")[2] + " ")
     return prefix if relation == "value" else f"{prefix} {'type' if relation == 'is a' else relation}"
 
 

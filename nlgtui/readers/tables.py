@@ -14,7 +14,7 @@ from nlgtui.readers.inputs import Input, Items, excerpt
 from nlgtui.readers.neighbourhoods import loosely
 from nlgtui.readers.quantities import evident_sign, split_unit
 
-_NAME_HEADERS = ("name", "title", "product name", "item name", "full name", "product", "item", "label")
+NAME_HEADERS = ("name", "title", "product name", "item name", "full name", "product", "item", "label")
 _REFERENCE_HEADER = re.compile(r"(?:refs?|references?|reference text|text|target|target text|gold)(?: ?\d+)?")
 _UNNAMED = "this item"
 
@@ -41,7 +41,7 @@ def _name_headers(cells: Mapping[str, list[str]], file: Input) -> list[str]:
     if file.options.name_column:
         return [_named(file.options.name_column, cells)]
     plain = {_plain(header): header for header in reversed(list(cells))}
-    if known := next((plain[name] for name in _NAME_HEADERS if name in plain), None):
+    if known := next((plain[name] for name in NAME_HEADERS if name in plain), None):
         return [known]
     if {"first name", "last name"} <= plain.keys():
         return [plain["first name"], plain["last name"]]

@@ -1,14 +1,17 @@
 """Triples as a file spells them -> a source, for formats whose entities have no ids of their own."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from nlgtui.core.source import Fact, Source
 from nlgtui.core.words import relation_words
 from nlgtui.readers.names import full_name, short_name
+from nlgtui.readers.rdf_terms import spoken_iri
 
 TRUTH_VALUES = {"yes": True, "true": True, "no": False, "false": False}
 
+_RESOURCE = re.compile(r"(?:<?https?://dbpedia\.org/resource/|dbr:|dbo:|ex:)\S+|<https?://\S+>")
 _ROLES = (
     ("subject", "subj", "head", "source", "s"),
     ("predicate", "relation", "relationship", "property", "pred", "rel", "label", "p"),
@@ -26,6 +29,13 @@ def takes_names(relation: str) -> bool:
     return words[-1] in _NAMING_WORDS and words[0] not in ("is", "has")
 
 
+def _name_of(spelling: str, is_subject: bool) -> str:
+    """Query results hold IRIs. One that is only a value, and from no known namespace, is a web address."""
+    if (is_subject and re.fullmatch(r"<?https?://\S+", spelling)) or _RESOURCE.fullmatch(spelling):
+        return spoken_iri(spelling.strip("<>"))
+    return short_name(spelling)
+
+
 def source_from_triples(
     source_id: str, triples: Iterable[tuple[str, str, str]], references: Iterable[str] = (), line: int | None = None
 ) -> Source:
@@ -40,12 +50,12 @@ def source_from_triples(
         subject, value = (ids.setdefault(full_name(spelling), spelling) for spelling in (subject, value))
         facts.setdefault((subject, relation_words(relation), value), Fact(subject, relation, value))
 
-    short = {entity: short_name(entity) for entity in ids.values()}
+    subjects = {fact.subject for fact in facts.values()}
+    short = {entity: _name_of(entity, entity in subjects) for entity in ids.values()}
     uses = Counter(short.values())
     entities = {entity: short[entity] if uses[short[entity]] == 1 else name for name, entity in ids.items()}
 
-    named = {fact.subject for fact in facts.values()}
-    named |= {value for _, words, value in facts if takes_names(words)}
+    named = subjects | {value for _, words, value in facts if takes_names(words)}
     flags = {
         entity: TRUTH_VALUES[name.lower()]
         for name, entity in ids.items()

@@ -33,7 +33,7 @@ def write(records: Iterable[Record], path: Path) -> None:
             for place, record in enumerate(group):
                 if not place:
                     file.write(
-                        f"## {_escaped(title_of(record))}\n\nFrom {_escaped(name)}, source {_escaped(source_id)}.\n\n"
+                        f"## {_escaped(title_of(record))}\n\nFrom {_escaped(Path(name).name)}, source {_escaped(source_id)}.\n\n"
                     )
                 text = re.sub(
                     r"^([-+])|^(\d+)([.)])", lambda m: f"\\{m[1]}" if m[1] else f"{m[2]}\\{m[3]}", _text(record)

@@ -68,7 +68,7 @@ def write(records: Iterable[Record], path: Path) -> None:
         for (name, source_id, _), group in groupby(records, source_of):
             for place, record in enumerate(group):
                 if not place:
-                    origin = f"{_safe(name)}, source {_safe(source_id)}"
+                    origin = f"{_safe(Path(name).name)}, source {_safe(source_id)}"
                     file.write(f"<section><h2>{escape(title_of(record))}<small>{origin}</small></h2>\n")
                 colours = max(colours, len(record["entities"]))
                 file.writelines(_article(record))
