@@ -77,6 +77,12 @@ FLAGS = [Link(0, "foldable", None, True), Link(0, "oven safe", None, False)]
             "<0> bought <1>'s kiosk, <2>.",
             "attachment",
         ),
+        (
+            [Link(0, "zone aa", 1), Link(0, "zone a", 2)],
+            "The zone aa of <0> is <1> and the zone a is <2>.",
+            "The zone aa of <0> is <1> and <2>.",
+            "omission",
+        ),
         (FLAGS, "<0> is foldable and is not oven safe.", "<0> is not foldable and is oven safe.", "negation"),
         ([Link(0, "length", 1)], "<0> has a length of <1>.", "<0> has a length of <1> metres.", "addition"),
         ([Link(0, "country", 1)], "<0> is from <1>.", "<0> is a dish from <1>.", "addition"),

@@ -10,6 +10,11 @@ _WORD_BREAK = re.compile(
     r"(?<=[A-Za-z][a-z])(?=[A-Z])|(?<=[a-z]{2})(?=[0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2}|Of)|(?<=[a-z])(?=[A-Z][a-z]+[A-Z])"
 )
 
+# Short words in capitals are abbreviations, except for these.
+_SHORT_WORDS = frozenset(
+    """AGE AREA AWAY BODY CITY CLUB CODE COST DATE DAY END FILM GAME GOAL HOME ITEM KIND LINE LOST NAME NOTE RANK RATE
+    ROAD ROLE ROOM SEX SITE SIZE TEAM TERM TIME TOWN TYPE UNIT WEEK WON YEAR ZONE""".split()
+)
 _NAMESPACE = re.compile(r"^<?https?://\S*[/#](?=\w)|^[a-z]{2,8}:(?=[A-Za-z]\w*$)")
 _CAPITALISED = re.compile(r"^\W*[A-Z][a-z]|^[A-Z]{6,}$")
 
@@ -26,10 +31,12 @@ def relation_words(relation: str) -> str:
     spaced = _NAMESPACE.sub("", relation).removesuffix(">" * relation.startswith("<http")).replace("_", " ")
     if spaced.isupper() and sum(map(str.isalpha, spaced)) > 4:
         spaced = spaced.lower()
+    spaced = re.sub(r"(?i)\bno\.(?= |$)|(?<!\w)#(?= |$)", "number", spaced)
     words = _WORD_BREAK.sub(" ", spaced).split()
     if words[-2:] == ["is", "A"]:
         words[-1] = "a"
-    return " ".join(word.lower() if _CAPITALISED.search(word) else word for word in words) or relation
+    plain = (word.lower() if _CAPITALISED.search(word) or word in _SHORT_WORDS else word for word in words)
+    return " ".join(plain) or relation
 
 
 _UNPRINTABLE = (

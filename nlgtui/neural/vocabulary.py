@@ -1,8 +1,9 @@
 """Text <-> token ids, with marks that no text can spell."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+from tokenizers import Tokenizer, models
 
 FIXED_PIECES = ("<pad>", "</s>", "<unk>")
 UNKNOWN = 2
@@ -21,9 +22,7 @@ class Vocabulary:
         self.pieces = [(piece, score) for piece, score in pieces]
         self._first_piece = len(FIXED_PIECES) + len(self.marks)
         self.spellings = [""] * self._first_piece + [piece.replace("▁", " ") for piece, _ in self.pieces]
-        self._tokenizer = Tokenizer(models.Unigram([*self.pieces, ("\0", -100.0)], len(self.pieces), False))
-        self._tokenizer.normalizer = normalizers.NFKC()
-        self._tokenizer.pre_tokenizer = pre_tokenizers.Metaspace(prepend_scheme="never")
+        self._tokenizer = Tokenizer(models.Unigram([*self.pieces, ("\0", -100.0)], unk_id=len(self.pieces)))
 
     def __len__(self) -> int:
         return len(self.spellings)
@@ -33,7 +32,7 @@ class Vocabulary:
 
     def encode(self, text: str) -> list[int]:
         """A word's leading space is part of its first piece, so `text` usually starts with one."""
-        ids = self._tokenizer.encode(text).ids
+        ids = self._tokenizer.encode(unicodedata.normalize("NFKC", text).replace(" ", "▁")).ids
         return [UNKNOWN if piece == len(self.pieces) else piece + self._first_piece for piece in ids]
 
     def decode(self, tokens: Iterable[int]) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from nlgtui.core.errors import InputError
 from nlgtui.core.source import Source
 from nlgtui.core.system import Checkpoint
+from nlgtui.pipeline import Pipeline
 from nlgtui.readers.files import read
 from nlgtui.readers.inputs import ReadOptions
 
@@ -18,8 +19,8 @@ def title_of(source: Source) -> str:
 
 
 class Catalogue:
-    def __init__(self, files: Sequence[str], options: ReadOptions) -> None:
-        self.files, self.options = files, options
+    def __init__(self, files: Sequence[str], options: ReadOptions, pipeline: Pipeline) -> None:
+        self.files, self.options, self._pipeline = files, options, pipeline
         self.sources: list[Source] = []
         self._haystacks: list[str] = []
 
@@ -36,6 +37,7 @@ class Catalogue:
                     if isinstance(item, InputError):
                         failures.append(item)
                         continue
+                    self._pipeline.system_for(item)  # The screen must not meet a system that fails to start.
                     self.sources.append(item)
                     self._haystacks.append(" ".join([name, item.id, *item.entities.values()]).casefold())
                     if time.monotonic() - updated > _SECONDS_BETWEEN_UPDATES:

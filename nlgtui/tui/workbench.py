@@ -28,7 +28,7 @@ class Workbench:
         self.pipeline, self.tell, self._post, self._changed = pipeline, tell, post, changed
         self._reader, self._planner, self.model_lane = self._lanes = [Lane(post, changed) for _ in range(3)]
         self.texts, self.stars = Texts(pipeline, self.model_lane, self.fail), Stars()
-        self.catalogue = Catalogue((), ReadOptions())
+        self.catalogue = Catalogue((), ReadOptions(), pipeline)
         self.place = 0
         self._histories: dict[int, list[State]] = {}
         self.listing: Listing | None = None
@@ -66,7 +66,7 @@ class Workbench:
 
     def open(self, files: Sequence[str], options: ReadOptions) -> None:
         """What is on screen stays until the new files give a source."""
-        catalogue = Catalogue(files, options)
+        catalogue = Catalogue(files, options, self.pipeline)
 
         def grown() -> None:
             if catalogue.sources and self.catalogue is not catalogue:

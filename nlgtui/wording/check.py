@@ -12,6 +12,7 @@ from nlgtui.core.words import KIND_RELATIONS
 from nlgtui.wording.english import (
     FUNCTION_WORDS,
     GENDERED,
+    KIND_NOUNS,
     NEGATIONS,
     UNITS,
     content_stems,
@@ -26,25 +27,7 @@ from nlgtui.wording.roles import is_misattached, is_turned
 # The value itself says these: "opened in 1964" needs no "year".
 _IMPLIED = content_stems("date year place name number type instance count")
 
-# What a thing is may be said only if one of these words is among the sentence's names and relations.
-_KINDS = {
-    stem(kind): content_stems(f"{kinds} {evidence}")
-    for kinds, evidence in {
-        "dish food dessert": "ingredient course cuisine serving",
-        "book novel": "author ISBN OCLC pages",
-        "airport": "runway ICAO IATA airfield",
-        "film movie": "starring director cinematography",
-        "character comic": "",
-        "footballer football": "club",
-        "musician singer band music album song": "genre record instrument",
-        "journal": "ISSN coden academic",
-        "asteroid": "epoch periapsis apoapsis",
-        "restaurant pub": "eat",
-        "game": "multiplayer platforms",
-        "monument astronaut rocket ship car locomotive": "",
-    }.items()
-    for kind in kinds.split()
-}
+_KINDS = {stem(kind): content_stems(evidence) for kind, evidence in KIND_NOUNS.items()}
 _GARBLED = re.compile(r"\b([^\W\d]+) \1\b|\b(\w+ \w+) \2\b|<\d>\w|\bwhich, (?:is|was)")
 _CLAUSE_BREAK = re.compile(r"[,;]| (?:and|but|which|that|with|though|although|while)\b")
 
@@ -58,6 +41,17 @@ def _says(said: set[str], wanted: str) -> bool:
     return wanted in said or any(len(a) > 3 and b.startswith(a) for s in said for a, b in ((s, wanted), (wanted, s)))
 
 
+def _surroundings(link: Link, frame: Frame, prose: str) -> str:
+    """The words that may say this link: those beside its later end, or beside any value in the same list."""
+    alike = [other for other in frame.links if other.relation == link.relation]
+    ends = {str(max(other.subject, other.object or 0)) for other in alike}
+    parts = re.split(r"<(\d)>", prose)
+    places = [place for place in range(1, len(parts), 2) if parts[place] in ends]
+    # The relation may also stand before a mention of its other end: "the capital of A is B".
+    starts = [place - 3 for place in places if place > 2 and int(parts[place - 2]) in (link.subject, link.object)]
+    return " ".join(parts[n] for n in [*starts, *(place + side for place in places for side in (-1, 1))])
+
+
 def _is_said(link: Link, frame: Frame, prose: str, said: set[str], lexicon: Lexicon) -> bool:
     own = content_stems(link.relation)
     if link.verbatim:
@@ -66,6 +60,8 @@ def _is_said(link: Link, frame: Frame, prose: str, said: set[str], lexicon: Lexi
         return bool(re.search(rf"\b(?:[Aa]n?|[Tt]he|of)(?: <\d>,?(?: and)?)* <{link.object}>", prose))
     if link.object is not None and any(cue == SILENT or cue in said for cue in lexicon.cues.get(link.relation, ())):
         return True
+    if link.object is not None and link.relation not in lexicon.cues:
+        said = {stem(word) for word in words(_surroundings(link, frame, prose))}
     needed = own if link.object is None else (own - _IMPLIED) or own - content_stems("type instance")
     # "engine type | V8 engine" need not say "engine" twice.
     in_value = set() if link.object is None else content_stems(frame.names[link.object])
@@ -110,9 +106,9 @@ def _additions(frame: Frame, prose: str, lexicon: Lexicon) -> Iterator[str]:
     # "Located in the nearest town of" says more than "nearest town" does.
     for link in frame.links:
         if link.object and link.relation not in lexicon.cues and not link.verbatim:
-            relation = re.escape(link.relation)
-            lead_in = rf"\b(\w+) (?:(?:in|on|at|from|by|to) )(?:the|an?) {relation} (?:of )?(?:the )?<{link.object}>"
-            yield from (word for word in re.findall(lead_in, prose) if stem(word) not in licensed)
+            lead_in = rf"\b(\w+) (?:in|on|at|from|by|to) (?:the|an?) R (?:of )?(?:the )?<{link.object}>"
+            found = re.findall(lead_in, prose.replace(f" {link.relation} ", " R "))
+            yield from (word for word in found if stem(word) not in licensed)
 
 
 def check(frame: Frame, template: Template, lexicon: Lexicon) -> list[Finding]:
@@ -132,7 +128,9 @@ def check(frame: Frame, template: Template, lexicon: Lexicon) -> list[Finding]:
             findings.append(Finding("attachment", f"“{link.relation}” seems to be said of another entity"))
 
     findings += (Finding("addition", f"“{word}” is not in the data") for word in _additions(frame, prose, lexicon))
-    if _GARBLED.search(prose) or prose.count("(") != prose.count(")"):
+    rare = {link.relation for link in frame.links if " " in link.relation and link.relation not in lexicon.cues}
+    is_repeated = any(prose.count(r) > sum(r in link.relation for link in frame.links) for r in rare)
+    if is_repeated or _GARBLED.search(prose) or prose.count("(") != prose.count(")"):
         findings.append(Finding("repetition", "the sentence is garbled"))
     if len(frame.links) > 1 and all(word.lower() in FUNCTION_WORDS - {"is", "was", "are", "has"} for word in spelt):
         findings.append(Finding("omission", "the sentence has no verb"))

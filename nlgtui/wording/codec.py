@@ -28,7 +28,7 @@ def hint(name: str) -> str:
     """
 
     def stand_in(number: re.Match[str]) -> str:
-        return "1" if number[0] == "1" else "1990" if re.fullmatch(r"1\d{3}|20\d\d", number[0]) else "25"
+        return "1" if number[0] == "1" else "1990" if re.fullmatch(r"(?:1[4-9]|20)\d\d", number[0]) else "25"
 
     unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name[:200]))
     return re.sub(r"\d+(?:[.,]\d+)*", stand_in, unaccented)

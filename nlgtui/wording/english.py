@@ -19,6 +19,26 @@ UNITS = frozenset(
 
 PREPOSITIONS = frozenset({"of", "in", "on", "at", "by", "to", "for", "from", "with", "as", "into", "after", "than"})
 
+# What a thing is may be said only if one of these words is among the sentence's names and relations.
+KIND_NOUNS = {
+    kind: f"{kinds} {evidence}"
+    for kinds, evidence in {
+        "dish food dessert": "ingredient course cuisine serving",
+        "book novel": "author ISBN OCLC pages",
+        "airport": "runway ICAO IATA airfield",
+        "film movie": "starring director cinematography",
+        "character comic": "",
+        "footballer football": "club",
+        "musician singer band music album song": "genre record instrument",
+        "journal": "ISSN coden academic",
+        "asteroid": "epoch periapsis apoapsis",
+        "restaurant pub": "eat",
+        "game": "multiplayer platforms",
+        "monument astronaut rocket ship car locomotive": "",
+    }.items()
+    for kind in kinds.split()
+}
+
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ations?|ings?|ions?|ers?|ors?|ies|ied|ed|es|al|(?<!p)ly|s|e|y)$")
 
 

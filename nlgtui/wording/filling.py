@@ -141,7 +141,7 @@ class Narration:
         if first_word in self._common_nouns and name[1:].islower():
             if opens:
                 name = name[0].upper() + name[1:]
-            elif slot.form is Form.COMMON_NOUN:
+            elif slot.form is Form.COMMON_NOUN and not any(map(str.isdigit, name)):
                 name = name[0].lower() + name[1:]
         return _mend_before(prose, name), name, _mend_after(name, following)
 

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from nlgtui.core.errors import ModelError
-from nlgtui.wording.english import NEGATIONS, content_stems, words
+from nlgtui.wording.english import KIND_NOUNS, NEGATIONS, UNITS, content_stems, stem, words
 from nlgtui.wording.frames import Form, Frame, Slot, Template
 
 _FILE = "lexicon.json"
 _KNOWN_AFTER = 8
-_CUE_SHARE, _SILENT_SHARE, _STAND_IN_SHARE = 0.05, 0.15, 0.45
+_CUE_SHARE, _SILENT_SHARE, _STAND_IN_SHARE = 0.02, 0.15, 0.4
+_SHORTENED_SHARE = 0.15
+_NO_CUES = {stem(word) for word in NEGATIONS | UNITS | KIND_NOUNS.keys()}
 SILENT = ""
 """A cue that is always there: the relation is often said by "in", "is a" or a comma alone."""
 
@@ -38,7 +40,25 @@ def _uses(frame: Frame, template: Template) -> Iterator[tuple[str, _Use]]:
             near += template[0]
         others = content_stems(" ".join(other.relation for other in frame.links)) - content_stems(link.relation)
         if sum(other.relation == link.relation for other in frame.links) == 1:
-            yield link.relation, _Use(content_stems(near) - others - NEGATIONS, sentence)
+            yield link.relation, _Use(content_stems(near) - others - _NO_CUES, sentence)
+
+
+def _paraphrases(relation: str, uses: list[_Use]) -> dict[str, float]:
+    """The fewest stems that cover the uses without the relation's own words, with the share that each adds.
+
+    Words that merely keep the relation company, as "born" does "married", add nothing and are left out.
+    """
+    own = content_stems(relation)
+    left, shares = [use for use in uses if not own <= use.sentence or not own], {}
+    while counts := Counter(cue for use in left for cue in sorted(use.near)):
+        [(cue, count)] = counts.most_common(1)
+        if count < max(3, _CUE_SHARE * len(uses)):
+            break
+        # One word of several says the whole only where people often leave it at that.
+        if cue not in own or count >= _SHORTENED_SHARE * len(uses):
+            shares[cue] = count / len(uses)
+        left = [use for use in left if cue not in use.sentence]
+    return shares | {SILENT: len(left) / len(uses)}
 
 
 class Lexicon:
@@ -69,11 +89,10 @@ class Lexicon:
         by_word: dict[str, list[dict[str, float]]] = defaultdict(list)
         for relation, found in uses.items():
             if len(found) >= _KNOWN_AFTER:
-                counts = Counter(cue for use in found for cue in use.near)
-                shares = {cue: count / len(found) for cue, count in counts.items() if count > 2}
-                cues = {cue for cue, share in shares.items() if share >= _CUE_SHARE}
-                is_silent = sum(cues.isdisjoint(use.sentence) for use in found) >= _SILENT_SHARE * len(found)
-                relation_cues[relation] = [SILENT] if is_silent else sorted(cues)
+                shares = _paraphrases(relation, found)
+                # A comma can stand for "city", but "nearest city" needs its first word.
+                is_silent = shares.pop(SILENT) >= _SILENT_SHARE * len(content_stems(relation) or [1]) ** 2
+                relation_cues[relation] = [SILENT] if is_silent else sorted(shares)
                 for word in (own := content_stems(relation)):
                     by_word[word].append({cue: share for cue, share in shares.items() if cue not in own})
         stand_ins = {

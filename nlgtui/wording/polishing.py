@@ -8,19 +8,21 @@ from nlgtui.wording.lexicon import Lexicon
 
 def _mended(link: Link, frame: Frame, before: str, after: str, of_thing: bool, lexicon: Lexicon) -> tuple[str, str]:
     """The prose on either side of a link's object."""
-    relation = re.escape(link.relation)
+    if link.relation not in before:
+        return before, after
     values = sum((other.subject, other.relation) == (link.subject, link.relation) for other in frame.links)
     if values > 1:
         is_listed = link.relation.endswith("s") and not link.relation.endswith(("ss", "us")) and after in (",", " and")
-        return re.sub(rf"(?<={relation}) is(?= the$|$)", " are", before) if is_listed else before, after
-    measure = re.search(rf" has (?:an?|the) {relation} of( the)?$", before)
+        return before.replace(f"{link.relation} is", f"{link.relation} are") if is_listed else before, after
+    measure = re.search(r" has (?:an?|the) ((?:(?! has ).)+) of( the)?$", before)
+    measure = measure if measure and measure[1] == link.relation else None
     if measure and link.relation in ("sex", "gender", "sex or gender"):
         return f"{before[: measure.start()]} is", after
     # "Has a length of 5" is English; "has a mayor of Smith" is not.
     is_name = frame.names[link.object or 0][0].isupper()
     if measure and is_name and link.relation not in lexicon.cues and re.match(r"\.| and |, (?:and|is|has|was) ", after):
         owner = "its" if of_thing or " which " in before else "the"
-        return f"{before[: measure.start()]} has{measure[1] or ''}", f" as {owner} {link.relation}{after}"
+        return f"{before[: measure.start()]} has{measure[2] or ''}", f" as {owner} {link.relation}{after}"
     return before, after
 
 

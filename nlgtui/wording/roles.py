@@ -18,28 +18,27 @@ _NEW_PREDICATE = re.compile(r",? and (?!whose|which|who|where|the\b|an?\b|<)\w|,
 def is_turned(link: Link, frame: Frame, prose: str) -> bool:
     """Whether a slot stands where the relation's object belongs though it is none, or likewise for its subject."""
     core = re.sub(r"^(?:is|was|has) (?=\w)", "", link.relation)
-    relation, first, last = re.escape(core), core.partition(" ")[0], core.rpartition(" ")[2]
-    verb = re.escape(stem(first))
-    if last in PREPOSITIONS:
-        before_object = [rf"\b{relation} {_SLOT}"]
-        before_subject = [rf"(?:<\d>|which|and|that|who),? {verb}\w*s {_SLOT}"] if last == "by" else []
-    else:
-        before_object = [
-            rf"(?:has|had|with) an? {relation} of {_SLOT}",
-            rf"(?:'s|whose) {relation} (?:is|was) {_SLOT}",
-            rf"(?:<\d>|which|that|who) {relation} {_SLOT}(?!'s| is| was)",
-        ]
-        before_subject = [rf"(?:is|was) (?:the|an?) {relation} of {_SLOT}", rf"^ The {relation} of {_SLOT} (?:is|was)"]
-        if core == link.relation and re.fullmatch(r"\w+(?:[^s]s|ed)", core) and not core.endswith(("ers", "ors")):
-            before_object.append(rf"(?:and|,) {relation} {_SLOT}")
-            before_subject.append(rf"\b{verb}\w* by {_SLOT}")
-    alike = [other for other in frame.links if stem(first) in other.relation or core in other.relation]
+    verb, last = stem(core.partition(" ")[0]), core.rpartition(" ")[2]
+    # With R for the relation and V for its stem, the signs need not be compiled again for each relation.
+    said, stemmed = prose.replace(f" {core} ", " R "), prose.replace(f" {verb}", " V")
     if core in ("part of", "type"):  # People say these of any containing place or kind.
-        return bool(
-            re.search(rf"^ (?:The )?<{link.object}> is (?:a )?{relation}(?: of)? (?:the )?<{link.subject}>", prose)
-        )
-    ends = ((before_object, {other.object for other in alike}), (before_subject, {other.subject for other in alike}))
-    return any(int(slot) not in due for signs, due in ends for sign in signs for slot in re.findall(sign, prose))
+        return bool(re.search(rf"^ (?:The )?<{link.object}> is (?:a )?R(?: of)? (?:the )?<{link.subject}>", said))
+    if last in PREPOSITIONS:
+        objects = re.findall(rf" R {_SLOT}", said)
+        subjects = re.findall(rf"(?:<\d>|which|and|that|who),? V\w*s {_SLOT}", stemmed) if last == "by" else []
+    else:
+        objects = re.findall(rf"(?:(?:has|had|with) an? R of|(?:'s|whose) R (?:is|was)) {_SLOT}", said)
+        objects += re.findall(rf"(?:(?<=\d>)|which|that|who) R {_SLOT}(?!'s| is| was)", said)
+        subjects = re.findall(rf"(?:is|was) (?:the|an?) R of {_SLOT}", said)
+        subjects += re.findall(rf"^ The R of {_SLOT} (?:is|was)", said)
+        if core == link.relation and re.fullmatch(r"\w+(?:[^s]s|ed)", core) and not core.endswith(("ers", "ors")):
+            objects += re.findall(rf"(?:and|,) R {_SLOT}", said)
+            subjects += re.findall(rf" V\w* by {_SLOT}", stemmed)
+    alike = [other for other in frame.links if verb in other.relation or core in other.relation]
+    return not (
+        set(map(int, objects)) <= {other.object for other in alike}
+        and set(map(int, subjects)) <= {other.subject for other in alike}
+    )
 
 
 def is_misattached(link: Link, frame: Frame, prose: str, needs_no_words: bool) -> bool:
@@ -56,6 +55,8 @@ def is_misattached(link: Link, frame: Frame, prose: str, needs_no_words: bool) -
     is_owner = gaps[named].startswith("'s") or (not named and re.match(r" The \w[\w ]* (?:of|for) (?:the )?<", prose))
     if is_owner and at > named + 1 and _BARE_VERB.match(gaps[at - 1]):
         return True  # "A's head is B and owns C" says it of the head.
+    if holder != slots[0] and at > named + 1 and gaps[at - 1].startswith(", and") and _BARE_VERB.match(gaps[at - 1]):
+        return True  # "A is in B, which has C, and has D" says it of A.
     if named and holder != slots[0] and slots[named - 1] != holder:
         # "A is in B and has C" says it of A.
         return bool(_NEW_PREDICATE.match(gaps[named])) and not re.search(

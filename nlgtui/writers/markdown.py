@@ -32,9 +32,8 @@ def write(records: Iterable[Record], path: Path) -> None:
         for (name, source_id, _), group in groupby(records, source_of):
             for place, record in enumerate(group):
                 if not place:
-                    file.write(
-                        f"## {_escaped(title_of(record))}\n\nFrom {_escaped(Path(name).name)}, source {_escaped(source_id)}.\n\n"
-                    )
+                    origin = _escaped(f"From {Path(name).name}, source {source_id}.")
+                    file.write(f"## {_escaped(title_of(record))}\n\n{origin}\n\n")
                 text = re.sub(
                     r"^([-+])|^(\d+)([.)])", lambda m: f"\\{m[1]}" if m[1] else f"{m[2]}\\{m[3]}", _text(record)
                 )

@@ -94,9 +94,12 @@ class Experts:
             yield "lists", 1.0
 
     def turn(self, previous: Step, step: Step) -> Terms:
-        """A return goes on from neither end of the last step, but from further back."""
-        if ends(self.shape, step)[0] not in ends(self.shape, previous):
+        """A return goes on from further back than the last step's ends, or turns round to where that one began."""
+        (start, arrival), last = ends(self.shape, step), ends(self.shape, previous)
+        if start not in last:
             yield "returns", -1.0
+        elif start != arrival and (arrival, start) == last:
+            yield "returns", -3.0
 
     def ending(self, last: Step) -> Terms:
         yield "transitions", self._share * math.log(self.statistics.following(self.relations[last.fact], END))
