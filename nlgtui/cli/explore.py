@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from nlgtui.cli.options import with_groups
+from nlgtui.cli.reporting import tell
 from nlgtui.core.errors import NlgtuiError
 from nlgtui.core.folders import samples
 from nlgtui.core.system import Settings
@@ -34,6 +35,8 @@ def explore(
 
     app = Explorer(settings, files or [str(path) for path in samples()], options)
     app.run()
+    for path in app.bench.unfinished_exports:
+        tell(f"the export to {path} had not finished")
     sys.stdout.flush()
     # A thread may be in the middle of importing torch or of a search. Nothing it holds needs saving.
     os._exit(app.return_code or 0)

@@ -52,7 +52,7 @@ def settings(
     seed: Annotated[int, _model(metavar="N", help="For sampling and training. Default: 0.")] = 0,
     rerank: Annotated[bool, _model("--rerank", help="Search widely and rerank for every sentence. Slower.")] = False,
 ) -> Settings:
-    return Settings(system, model, device, seed, rerank)
+    return Settings(system, model and model.absolute(), device, seed, rerank)
 
 
 def selection(

@@ -42,7 +42,13 @@ def start_export(bench: Workbench, export: Export, visible: range) -> None:
         write(((pair if pair.realization else next(made)).record() for pair in pairs), export.path)
         return len(pairs)
 
+    def failed(error: Exception) -> None:
+        bench.unfinished_exports.discard(export.path)
+        bench.fail(error)
+
     def done(count: int) -> None:
+        bench.unfinished_exports.discard(export.path)
         bench.tell(f"Wrote {count:,} pair{'s' * (count != 1)} to {export.path}", "information")
 
-    bench.model_lane.submit(export.path, "exporting", work, done, bench.fail)
+    bench.unfinished_exports.add(export.path)
+    bench.model_lane.submit(export.path, "exporting", work, done, failed)

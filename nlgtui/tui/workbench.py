@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal
 
 from nlgtui.core.errors import InputError, NlgtuiError
@@ -34,6 +35,7 @@ class Workbench:
         self.listing: Listing | None = None
         self.marks: dict[str, Mark] = {}
         self.pinned: list[Pair] = []
+        self.unfinished_exports: set[Path] = set()
         self.fact: int | None = None
         self.entity: str | None = None
         self._fetching: tuple[Listing, list[int]] | None = None
