@@ -83,6 +83,8 @@ FLAGS = [Link(0, "foldable", None, True), Link(0, "oven safe", None, False)]
             "The zone aa of <0> is <1> and <2>.",
             "omission",
         ),
+        (ORBITS[1:], "<1> orbits <2> and is orbited by <3>.", "<1> orbits <2> and <3> orbits.", "direction"),
+        ([Link(0, "inception", 1)], "<0it>'s inception was on <1>.", "<0it>'s inception on <1>.", "omission"),
         (FLAGS, "<0> is foldable and is not oven safe.", "<0> is not foldable and is oven safe.", "negation"),
         ([Link(0, "length", 1)], "<0> has a length of <1>.", "<0> has a length of <1> metres.", "addition"),
         ([Link(0, "country", 1)], "<0> is from <1>.", "<0> is a dish from <1>.", "addition"),

@@ -29,6 +29,7 @@ _IMPLIED = content_stems("date year place name number type instance count")
 
 _KINDS = {stem(kind): content_stems(evidence) for kind, evidence in KIND_NOUNS.items()}
 _GARBLED = re.compile(r"\b([^\W\d]+) \1\b|\b(\w+ \w+) \2\b|<\d>\w|\bwhich, (?:is|was)")
+_VERB = re.compile(r"\b(?:is|was|are|were|has|have|had|can|includes?|comes?|plays?|began|took|\w+ed)\b")
 _CLAUSE_BREAK = re.compile(r"[,;]| (?:and|but|which|that|with|though|although|while)\b")
 
 
@@ -132,6 +133,7 @@ def check(frame: Frame, template: Template, lexicon: Lexicon) -> list[Finding]:
     is_repeated = any(prose.count(r) > sum(r in link.relation for link in frame.links) for r in rare)
     if is_repeated or _GARBLED.search(prose) or prose.count("(") != prose.count(")"):
         findings.append(Finding("repetition", "the sentence is garbled"))
-    if len(frame.links) > 1 and all(word.lower() in FUNCTION_WORDS - {"is", "was", "are", "has"} for word in spelt):
+    is_bare_list = len(frame.links) > 1 and all(word.lower() in FUNCTION_WORDS for word in spelt)
+    if (is_bare_list or re.match(r" <\d>'s ", prose)) and not _VERB.search(prose):
         findings.append(Finding("omission", "the sentence has no verb"))
     return findings

@@ -34,6 +34,13 @@ def is_turned(link: Link, frame: Frame, prose: str) -> bool:
         if core == link.relation and re.fullmatch(r"\w+(?:[^s]s|ed)", core) and not core.endswith(("ers", "ors")):
             objects += re.findall(rf"(?:and|,) R {_SLOT}", said)
             subjects += re.findall(rf" V\w* by {_SLOT}", stemmed)
+    dangling = prose.find(f"<{link.subject}> {core}.")
+    if (
+        dangling > 0
+        and core.endswith("s")
+        and not re.search(r"\b(?:what|which|that|whom|where) (?:the )?$", prose[:dangling])
+    ):
+        return True  # "A feeds B and C feeds."
     alike = [other for other in frame.links if verb in other.relation or core in other.relation]
     return not (
         set(map(int, objects)) <= {other.object for other in alike}
