@@ -1,6 +1,8 @@
 """Runs a T5 over many inputs, in batches of like length."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import torch
 from torch.nn import functional
@@ -11,43 +13,71 @@ from nlgtui.neural.search import Hypothesis, Rules, search
 from nlgtui.neural.t5 import PAD, T5, pad
 
 Tokens = Sequence[int]
+Result = TypeVar("Result")
 
 _BATCH_TOKENS = {"cpu": 4000, "mps": 16_000, "cuda": 64_000}
+_MOST_WORKERS = 4
+"""More would only queue for Python's lock."""
 
 
 def _batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
-    batch: list[int] = []
-    for place in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[place] > budget:
-            yield batch
-            batch = []
-        batch.append(place)
-    if batch:
-        yield batch
+    """Longest first, so that workers end together."""
+    order = sorted(range(len(lengths)), key=lambda place: -lengths[place])
+    while order:
+        size = max(1, budget // lengths[order[0]])
+        yield order[:size]
+        order = order[size:]
 
 
-@torch.inference_mode()
+def _run(work: Callable[[list[int]], list[Result]], lengths: Sequence[int], device: torch.device) -> list[Result]:
+    """Calls `work` on batches of places, and gives the results in the places' order."""
+
+    def attempt(batch: list[int]) -> list[tuple[int, Result]]:
+        try:
+            with torch.inference_mode():
+                return list(zip(batch, work(batch), strict=True))
+        except torch.OutOfMemoryError:
+            if len(batch) == 1:
+                raise
+        # Past the handler, the failed attempt's tensors are freed.
+        return attempt(batch[: len(batch) // 2]) + attempt(batch[len(batch) // 2 :])
+
+    budget, threads = _BATCH_TOKENS[device.type], torch.get_num_threads()
+    workers = min(threads, _MOST_WORKERS, 2 * sum(lengths) // budget) if device.type == "cpu" else 1
+    if workers < 2:
+        done = list(map(attempt, _batches(lengths, budget)))
+    else:
+        # Cores do more on a batch each than on small products together.
+        budget = min(budget, sum(lengths) // workers)
+        pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(threads // workers,))
+        try:
+            done = list(pool.map(attempt, _batches(lengths, budget)))
+        finally:
+            pool.shutdown(cancel_futures=True)
+            torch.set_num_threads(threads)
+    results = dict(pair for batch in done for pair in batch)
+    return [results[place] for place in range(len(lengths))]
+
+
 def write(
     model: T5, sources: Sequence[Tokens], rules: Rules, width: int, checkpoint: Checkpoint
 ) -> list[list[Hypothesis]]:
-    results: dict[int, list[Hypothesis]] = {}
-    lengths = [len(source) * (1 + width) // 2 for source in sources]
-    for batch in _batches(lengths, _BATCH_TOKENS[model.device.type]):
+    def work(batch: list[int]) -> list[list[Hypothesis]]:
         checkpoint()
         own = rules._replace(most=[rules.most[n] for n in batch], longest=[rules.longest[n] for n in batch])
-        decoding = T5Decoding(model, [sources[n] for n in batch], max(own.longest) + 1)
-        results.update(zip(batch, search(decoding, own, width, checkpoint), strict=True))
-    return [results[place] for place in range(len(sources))]
+        return search(T5Decoding(model, [sources[n] for n in batch], max(own.longest) + 1), own, width, checkpoint)
+
+    return _run(work, [len(source) * (1 + width) // 2 for source in sources], model.device)
 
 
-@torch.inference_mode()
 def log_likelihoods(model: T5, pairs: Sequence[tuple[Tokens, Tokens]], checkpoint: Checkpoint) -> list[float]:
     """Of each target, given its source."""
-    results: dict[int, float] = {}
-    for batch in _batches([len(s) + 4 * len(t) for s, t in pairs], _BATCH_TOKENS[model.device.type]):
+
+    def work(batch: list[int]) -> list[float]:
         checkpoint()
         sources, targets = (pad([pairs[n][side] for n in batch], model.device) for side in (0, 1))
         logits = model(sources, targets).flatten(0, 1)
         losses = functional.cross_entropy(logits, targets.flatten(), ignore_index=PAD, reduction="none")
-        results.update(zip(batch, (-losses.view_as(targets).sum(1)).tolist(), strict=True))
-    return [results[place] for place in range(len(pairs))]
+        return (-losses.view_as(targets).sum(1)).tolist()
+
+    return _run(work, [len(source) + 4 * len(target) for source, target in pairs], model.device)
