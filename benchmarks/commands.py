@@ -13,27 +13,26 @@ import time
 from pathlib import Path
 from statistics import median
 
-from inputs import write_ntriples, write_star, write_table
-from quality import webnlg_test_file
+from inputs import write_aldrin, write_ntriples, write_star, write_table
 
 from nlgtui.core.folders import shipped
 
 
-def measure(command: list[object]) -> tuple[float, float]:
-    """Seconds, and peak memory in MB."""
+def measure(command: list[object]) -> tuple[float, float, bytes]:
+    """Seconds, peak memory in MB, and what it printed."""
     started = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    printed = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"failed: {command}")
-    return time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e6
+    return time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e6, printed
 
 
 def main(corpora: Path, words: list[str], folder: Path) -> None:
-    _, anders, _, aldrin = (shipped("samples") / "appendix.txt").read_text(encoding="utf-8").split("\n\n")
-    four, six, out = folder / "four.txt", folder / "six.txt", folder / "out.jsonl"
+    _, anders, *_ = (shipped("samples") / "appendix.txt").read_text(encoding="utf-8").split("\n\n")
+    four, six, out = folder / "four.txt", write_aldrin(folder / "six.txt"), folder / "out.jsonl"
     four.write_text(anders, encoding="utf-8")
-    six.write_text(aldrin, encoding="utf-8")
     rows: dict[str, tuple[int, list[object]]] = {
         "--help": (5, ["--help"]),
         "plans, one graph": (5, ["plans", four]),
@@ -46,10 +45,7 @@ def main(corpora: Path, words: list[str], folder: Path) -> None:
             1,
             ["plans", write_star(folder / "8.txt", 8), "--spread", 2],
         ),
-        "generate, 5,000 plans of 6 facts": (1, ["generate", six, "-n", 5000]),
-        "generate, WebNLG 2020 test": (1, ["generate", webnlg_test_file(corpora)]),
         "export, 1,000 rows": (1, ["export", write_table(folder / "a.csv", 1000), "-fo", out]),
-        "export, 10,000 rows": (1, ["export", write_table(folder / "b.csv", 10_000), "-fo", out]),
         "plans, one entity of 1,000,000 triples": (
             1,
             ["plans", write_ntriples(folder / "a.nt", 10**6), "--around", "e77"],
@@ -57,7 +53,7 @@ def main(corpora: Path, words: list[str], folder: Path) -> None:
     }
     for name, (repeats, arguments) in rows.items():
         if not words or any(word in name for word in words):
-            seconds, memory = zip(
+            seconds, memory, _ = zip(
                 *(measure([sys.executable, "-m", "nlgtui", *arguments]) for _ in range(repeats)), strict=True
             )
             print(f"| {name} | {median(seconds):.2f} s | {max(memory):.0f} MB |", flush=True)

@@ -20,9 +20,7 @@ import time
 from pathlib import Path
 from statistics import quantiles
 
-from inputs import write_ntriples, write_table
-
-from nlgtui.core.folders import shipped
+from inputs import write_aldrin, write_ntriples, write_table
 
 CONTROL = re.compile(r"\x1b\[[0-9;?<>=$ ]*[a-zA-Z]")
 
@@ -120,8 +118,7 @@ def scroll(folder: Path, graph: Path, minutes: int) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        aldrin = Path(temporary) / "aldrin.txt"
-        aldrin.write_text((shipped("samples") / "appendix.txt").read_text(encoding="utf-8").split("\n\n")[-1])
+        aldrin = write_aldrin(Path(temporary) / "aldrin.txt")
         if sys.argv[1:]:
             scroll(Path(temporary), aldrin, int(sys.argv[1]))
         else:

@@ -4,11 +4,20 @@ import csv
 import random
 from pathlib import Path
 
+from nlgtui.core.folders import shipped
+
 SYLLABLES = "ka lo mi ren tas vo qui dor bel na sor ti wen pha lu zen".split()
 
 
 def _name(rng: random.Random) -> str:
     return "".join(rng.choices(SYLLABLES, k=rng.randint(2, 4))).title()
+
+
+def write_aldrin(path: Path) -> Path:
+    """The 6-fact graph of the Step-by-Step appendix."""
+    graphs = (shipped("samples") / "appendix.txt").read_text(encoding="utf-8").split("\n\n")
+    path.write_text(graphs[-1], encoding="utf-8")
+    return path
 
 
 def write_table(path: Path, rows: int) -> Path:

@@ -79,7 +79,14 @@ class Pipeline:
     def run_batch(self, items: Iterable[Source | InputError], selection: Selection) -> list[Outcome]:
         outcomes = [self.plan(item, selection) for item in items]
         texts = iter(self.realize([pair for outcome in outcomes if isinstance(outcome, list) for pair in outcome]))
-        return [[next(texts) for _ in outcome] if isinstance(outcome, list) else outcome for outcome in outcomes]
+        return [self._vetted([next(texts) for _ in pairs]) if isinstance(pairs, list) else pairs for pairs in outcomes]
+
+    def _vetted(self, pairs: list[Pair]) -> Outcome:
+        for pair in pairs if self.settings.strict else ():
+            for kind, detail, start, end in pair.realization.faults if pair.realization else ():
+                cause = f"source {pair.source.id}: {kind}: {detail}: {pair.text[start:end]}"
+                return InputError(cause, pair.source.file, pair.source.line)
+        return pairs
 
     def run(self, items: Iterable[Source | InputError], selection: Selection) -> Iterator[Outcome]:
         """An outcome for each item, in order. Batches are filled across sources."""

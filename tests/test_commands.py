@@ -89,12 +89,27 @@ def test_an_export_feeds_train_and_the_model_loads(tmp_path, save):
         for pair in nlgtui.plans(table)
     ]
     data = save("a.jsonl", "\n".join(map(json.dumps, exported)))
-    assert run("train", data, "-o", tmp_path / "lamps", "--epochs", 14, "--rate", 0.003).returncode == 0
+    pool = save("pool.txt", "Io | orbits | Jupiter\n")
+    training = run("train", data, "--unlabelled", pool, "-o", tmp_path / "lamps", "--epochs", 14, "--rate", 0.003)
+    assert training.returncode == 0
     [record] = records(
         run("generate", "-", "--model", tmp_path / "lamps", "--format", "jsonl", stdin="Lamp Z | glow | 40 lux")
     )
     assert (record["model"], record["text"]) == ("lamps", "Lamp Z shines with a glow of 40 lux.")
     assert "holds no run to resume" in run("train", data, "-o", tmp_path / "lamps").stderr
+
+
+def test_strict_fails_the_sources_with_faults_and_no_others():
+    graphs = "Io | orbits | Jupiter\n\nBox | цвет | red\n"
+    assert run("generate", "-", stdin=graphs).returncode == 0
+    result = run("generate", "-", "--strict", stdin=graphs)
+    assert (result.returncode, result.stdout) == (1, "Io orbits Jupiter.\n")
+    assert result.stderr.startswith("nlgtui: standard input:3: source 2: literal")
+
+
+def test_models_lists_the_shipped_model_with_its_card():
+    name, system, _, card = run("models").stdout.splitlines()[0].split("\t")
+    assert (name, system, Path(card).is_file()) == ("graph-small", "graph", True)
 
 
 def test_the_wheel_generates_outside_the_checkout_with_no_network(tmp_path):

@@ -6,7 +6,7 @@ import transformers
 
 from nlgtui.core.errors import Cancelled, ModelError
 from nlgtui.core.system import Schedule, carry_on
-from nlgtui.neural import batches, int8, store, trainer
+from nlgtui.neural import batches, int8, search, store, trainer
 from nlgtui.neural.packing import pack, unpack
 from nlgtui.neural.pretrained import renamed_weights
 from nlgtui.neural.search import Rules
@@ -71,6 +71,33 @@ def test_rules_make_an_unwilling_model_say_what_is_due(copier):
     [hypotheses] = batches.write(copier, [[5, END]], only_slots, 3, carry_on)
     assert {tokens for tokens, _ in hypotheses} == {(3, 4), (4, 3)}
     assert batches.write(copier, [[5, END]], only_slots._replace(longest=[1]), 3, carry_on) == [[]]
+
+
+@pytest.mark.parametrize("width", [1, 3])
+def test_looking_seldom_as_on_a_gpu_changes_nothing(copier, monkeypatch, width):
+    def texts():
+        limits = rules(4)._replace(longest=[3, 4, 9, 10])
+        return [[found.tokens for found in row] for row in batches.write(copier, SOURCES, limits, width, carry_on)]
+
+    expected = texts()
+    monkeypatch.setitem(search.STEPS_BETWEEN_LOOKS, "cpu", 4)
+    assert texts() == expected != [[]] * 4
+
+
+def test_batches_on_several_threads_halve_when_memory_runs_out(copier, monkeypatch):
+    sizes, encode, threads = [], copier.encode, torch.get_num_threads()
+
+    def cramped(sources):
+        sizes.append(len(sources))
+        if len(sources) > 2:
+            raise torch.OutOfMemoryError
+        return encode(sources)
+
+    monkeypatch.setattr(copier, "encode", cramped)
+    monkeypatch.setitem(batches._BATCH_TOKENS, "cpu", 30)
+    found = batches.write(copier, SOURCES * 5, rules(20), 1, carry_on)
+    assert [[*row[0].tokens, END] for row in found] == SOURCES * 5
+    assert max(sizes) > 2 and torch.get_num_threads() == threads
 
 
 def test_search_stops_at_the_step_where_it_is_cancelled(copier):

@@ -14,7 +14,8 @@ from nlgtui.core.views import unmarked
 from nlgtui.readers.triples import source_from_triples
 from nlgtui.systems.graph import exact
 from nlgtui.systems.graph.experts import PAPER_EXPERTS
-from nlgtui.systems.graph.learning import learn
+from nlgtui.systems.graph.learning import extended, learn
+from nlgtui.systems.graph.sketch import sketch_of
 from nlgtui.systems.graph.space import space_for
 from nlgtui.systems.graph.statistics import Statistics, count_plans
 from nlgtui.systems.graph.system import GraphSystem
@@ -206,8 +207,9 @@ def test_a_selection_is_distinct_ranks_within_its_share(count, way, within):
 
 def test_the_papers_experts_are_counted_from_gold_plans():
     gold = ((Step(0, True), Step(1, False)),)
-    statistics = Statistics(count_plans([(["p", "q"], gold)] * 200), dict.fromkeys(PAPER_EXPERTS, 1.0))
-    [best] = space_for(statistics, source_from_triples("1", [("A", "p", "B"), ("C", "q", "A")]), PlanFilter()).at([1])
+    source = source_from_triples("1", [("A", "p", "B"), ("C", "q", "A")])
+    statistics = Statistics(count_plans([(sketch_of(source), gold)] * 200), dict.fromkeys(PAPER_EXPERTS, 1.0))
+    [best] = space_for(statistics, source, PlanFilter()).at([1])
     assert best.structure == gold
     assert list(best.terms) == list(PAPER_EXPERTS)
     assert best.score > math.log(0.9)
@@ -222,3 +224,14 @@ def test_learning_finds_the_order_that_gold_plans_keep():
 
     [best] = space_for(learn(map(example, range(40))), example(99), PlanFilter()).at([1])
     assert best.sentences == ((1,), (0,))
+
+
+def test_texts_without_gold_plans_teach_a_trained_planner_their_order():
+    def example(number, text=""):
+        triples = [(f"Mill {number}", "zeal", "Kent"), (f"Mill {number}", "yarn", "Wend")]
+        return source_from_triples("1", triples, [text.format(number)])
+
+    for text, expected in (("Mill {} has Wend and Kent.", (1, 0)), ("Mill {} has Kent. It has Wend.", (0, 1))):
+        statistics = extended(SYSTEM._statistics, [example(number, text) for number in range(300)])
+        [best] = space_for(statistics, example(0), PlanFilter()).at([1])
+        assert sum(best.sentences, ()) == expected

@@ -8,7 +8,7 @@ import pytest
 from conftest import APPENDIX, INPUTS
 
 import nlgtui
-from nlgtui.core.folders import samples, shipped
+from nlgtui.core.folders import read_table, samples, shipped
 from nlgtui.core.selection import Selection
 from nlgtui.neural import batches
 from nlgtui.neural.vocabulary import UNKNOWN, Vocabulary
@@ -111,7 +111,7 @@ def test_the_shipped_model_fits_its_budget_and_spells_any_word():
     folder = shipped("assets") / "graph"
     sizes = [file.stat().st_size for file in folder.iterdir()]
     assert max(sizes) <= 15 * 2**20 and sum(sizes) <= 34 * 2**20
-    network = json.loads((folder / "network.json").read_text(encoding="utf-8"))
+    network = read_table(folder / "network.json.gz", dict)
     vocabulary, text = Vocabulary(network["marks"], network["pieces"]), f" {string.ascii_letters} zyzzyva's 0123456789"
     assert UNKNOWN not in vocabulary.encode(text)
     assert vocabulary.decode(vocabulary.encode(text)) == text

@@ -83,6 +83,14 @@ FLAGS = [Link(0, "foldable", None, True), Link(0, "oven safe", None, False)]
             "The zone aa of <0> is <1> and <2>.",
             "omission",
         ),
+        (
+            ORBITS,
+            "<0> orbits <1>, which orbits <2> and is orbited by <3>.",
+            "<0> orbits <1>, which orbits <2> and <3>.",
+            "direction",
+        ),
+        ([Link(1, "birth place", 0)], "<0> is the birthplace of <1>.", "<0> was born in <1>.", "omission"),
+        ([Link(0, "birth place", 1)], "<0> was born in <1>.", "<0> is the birthplace of <1>.", "direction"),
         (ORBITS[1:], "<1> orbits <2> and is orbited by <3>.", "<1> orbits <2> and <3> orbits.", "direction"),
         ([Link(0, "inception", 1)], "<0it>'s inception was on <1>.", "<0it>'s inception on <1>.", "omission"),
         (FLAGS, "<0> is foldable and is not oven safe.", "<0> is not foldable and is oven safe.", "negation"),
@@ -134,6 +142,18 @@ def test_gender_comes_only_from_the_data(extra, form, expected):
         narrate(triples, "<0> sings.", f"<0{form}>'s home is <1>.").text
         == f"Andra Marsh sings. {expected} home is Cluj."
     )
+
+
+@pytest.mark.parametrize(
+    ("triples", "expected"),
+    [
+        ([("Ames, Iowa", "country", "US")], "Ames"),
+        ([("Ames, Iowa", "isPartOf", "Ames County")], "Ames, Iowa"),
+        ([("Hello, Dolly", "composer", "Herman")], "Hello, Dolly"),
+    ],
+)
+def test_a_town_drops_its_state_only_where_that_is_clear(triples, expected):
+    assert narrate(triples, "<0> is old.", "<0> is new.").text == f"{triples[0][0]} is old. {expected} is new."
 
 
 def test_a_pronoun_stands_only_for_the_last_topic():

@@ -6,9 +6,11 @@ import sys
 
 import typer
 
+from nlgtui.cli.evaluate import evaluate
 from nlgtui.cli.explore import explore
 from nlgtui.cli.export import export
 from nlgtui.cli.generate import generate
+from nlgtui.cli.models import models
 from nlgtui.cli.plans import plans
 from nlgtui.cli.reporting import UNUSABLE, tell
 from nlgtui.cli.train import train
@@ -21,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (explore, generate, plans, export, train):
+for command in (explore, generate, plans, export, train, evaluate, models):
     app.command()(command)
 
 

@@ -51,8 +51,9 @@ def settings(
     device: Annotated[str | None, _model(metavar="NAME", help="Default: cuda, else mps, else cpu.")] = None,
     seed: Annotated[int, _model(metavar="N", help="For sampling and training. Default: 0.")] = 0,
     rerank: Annotated[bool, _model("--rerank", help="Search widely and rerank for every sentence. Slower.")] = False,
+    strict: Annotated[bool, _model("--strict", help="Fail a source whose text has any fault.")] = False,
 ) -> Settings:
-    return Settings(system, model and model.absolute(), device, seed, rerank)
+    return Settings(system, model and model.absolute(), device, seed, rerank, strict)
 
 
 def selection(

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import typer
 
 from nlgtui.core.errors import InputError
+from nlgtui.core.source import Source
 from nlgtui.core.words import printable
 from nlgtui.readers.files import read
 from nlgtui.readers.inputs import Items, ReadOptions
@@ -33,6 +34,14 @@ class Tally:
                 yield from read(file, options, tell)
             except InputError as error:
                 self.fail(error, UNUSABLE)
+
+    def sources(self, files: Iterable[str], options: ReadOptions) -> Iterator[Source]:
+        """As `read`, with bad sources reported too."""
+        for item in self.read(files, options):
+            if isinstance(item, InputError):
+                self.fail(item)
+            else:
+                yield item
 
     def exit(self) -> None:
         raise typer.Exit(self.status)

@@ -1,6 +1,7 @@
 """`nlgtui train`"""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,7 @@ import typer
 
 from nlgtui.cli.options import Files, with_groups
 from nlgtui.cli.reporting import UNUSABLE, Tally, progress_bar, tell
-from nlgtui.core.errors import InputError, NlgtuiError
+from nlgtui.core.errors import NlgtuiError
 from nlgtui.core.folders import CHECKPOINT
 from nlgtui.core.system import Progress, Schedule, Settings
 from nlgtui.pipeline import Pipeline
@@ -23,7 +24,7 @@ def train(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where the new model goes.")],
     options: ReadOptions,
     settings: Settings,
-    epochs: Annotated[int, typer.Option(min=0, help="Passes over the data; 0 trains the planner alone.")] = 2,
+    epochs: Annotated[int, typer.Option(min=0, help="Passes over the data; 0 learns a new planner alone.")] = 2,
     minutes: Annotated[float | None, typer.Option(min=0.01, help="Finish within this time.")] = None,
     rate: Annotated[
         float | None, typer.Option(min=0, help="Peak learning rate. Default: 3e-4, or 8e-4 from the base.")
@@ -31,16 +32,18 @@ def train(
     from_base: Annotated[
         bool, typer.Option("--from-base", help="Start from T5-small, not from a trained model.")
     ] = False,
+    unlabelled: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="Also self-train on this file's sources; repeatable.")
+    ] = None,
 ) -> None:
     """Train a model on sources that come with texts. A run that was cut short resumes."""
     if output.exists() and (not output.is_dir() or any(output.iterdir())) and not (output / CHECKPOINT).exists():
         raise NlgtuiError(f"{output} exists and holds no run to resume; name a new folder")
-    pipeline, tally, sources = Pipeline(settings, tell), Tally(), []
-    for item in tally.read(files, options):
-        if isinstance(item, InputError):
-            tally.fail(item)
-        elif item.references:
-            sources.append(item)
+    if unlabelled and from_base:
+        raise NlgtuiError("self-training needs a trained model to start from; leave out --from-base")
+    pipeline, tally = Pipeline(settings, tell), Tally()
+    sources = [source for source in tally.sources(files, options) if source.references]
+    pool = [replace(source, references=(), gold_plans=()) for source in tally.sources(unlabelled or [], options)]
     if tally.status == UNUSABLE:
         tally.exit()
     if not sources:
@@ -56,7 +59,7 @@ def train(
             if not sys.stderr.isatty() and progress.step % _STEPS_PER_LOG_LINE == 0:
                 tell(f"{progress.done:.0%}, {summary}")
 
-        pipeline.system_for(sources[0]).train(sources, output, schedule, report)
+        pipeline.system_for(sources[0]).train(sources + pool, output, schedule, report)
     (output / CHECKPOINT).unlink(missing_ok=True)
     tell(f"wrote the model to {output}; use it with --model {output}")
     tally.exit()

@@ -1,14 +1,19 @@
 """Where the shipped models and samples are, and what every model folder starts with."""
 
+import gzip
 import json
+import zlib
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from nlgtui.core.errors import ModelError
 
 MODEL_FORMAT = 1
 CHECKPOINT = "checkpoint.safetensors"
 _MANIFEST = "model.json"
+
+Made = TypeVar("Made")
 
 
 def shipped(name: str) -> Path:
@@ -35,3 +40,15 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 def write_manifest(folder: Path, **fields: object) -> None:
     (folder / _MANIFEST).write_text(json.dumps({"format": MODEL_FORMAT} | fields, indent=1) + "\n", encoding="utf-8")
+
+
+def read_table(path: Path, make: Callable[..., Made]) -> Made:
+    """Calls `make` with the fields of one of a model's compressed JSON files."""
+    try:
+        return make(**json.loads(gzip.decompress(path.read_bytes())))
+    except (OSError, EOFError, zlib.error, ValueError, TypeError, KeyError) as error:
+        raise ModelError(f"cannot read {path}: {error}") from error
+
+
+def write_table(path: Path, **fields: object) -> None:
+    path.write_bytes(gzip.compress(json.dumps(fields, separators=(",", ":")).encode(), mtime=0))

@@ -34,3 +34,13 @@ class Alternative(NamedTuple):
     sentence: int
     realization: Realization
     scores: dict[str, float]
+
+
+class Audit(NamedTuple):
+    """What can be counted in a plain text, whoever wrote it."""
+
+    entities: int
+    named: int
+    omissions: int
+    repetitions: int
+    hallucinations: int

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from nlgtui.core.plan import Plan, PlanFilter, PlanSpace
-from nlgtui.core.realization import Alternative, Realization
+from nlgtui.core.realization import Alternative, Audit, Realization
 from nlgtui.core.source import Source
 from nlgtui.core.views import Branch, Marked
 
@@ -27,6 +27,8 @@ class Settings:
     device: str | None = None
     seed: int = 0
     rerank: bool = False
+    strict: bool = False
+    """A source fails if any of its texts has a fault."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,13 @@ class System(Protocol):
     ) -> list[Alternative]:
         """Candidate wordings of each sentence, best first."""
 
+    def audit(self, source: Source, text: str) -> Audit:
+        """Counts the errors in any system's text for this source."""
+
     def train(
         self, sources: Iterable[Source], out: Path, schedule: Schedule, report: Callable[[Progress], None]
     ) -> None:
-        """Learns from the sources' references and writes a model folder, resuming if `out` holds a run."""
+        """Learns from the sources' references and writes a model folder, resuming if `out` holds a run.
+
+        Sources without references are for self-training.
+        """

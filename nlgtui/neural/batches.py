@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from nlgtui.core.system import Checkpoint
 from nlgtui.neural.decoding import T5Decoding
-from nlgtui.neural.search import Hypothesis, Rules, search
+from nlgtui.neural.search import STEPS_BETWEEN_LOOKS, Hypothesis, Rules, search
 from nlgtui.neural.t5 import PAD, T5, pad
 
 Tokens = Sequence[int]
@@ -65,7 +65,8 @@ def write(
     def work(batch: list[int]) -> list[list[Hypothesis]]:
         checkpoint()
         own = rules._replace(most=[rules.most[n] for n in batch], longest=[rules.longest[n] for n in batch])
-        return search(T5Decoding(model, [sources[n] for n in batch], max(own.longest) + 1), own, width, checkpoint)
+        steps = max(own.longest) + STEPS_BETWEEN_LOOKS[model.device.type]
+        return search(T5Decoding(model, [sources[n] for n in batch], steps), own, width, checkpoint)
 
     return _run(work, [len(source) * (1 + width) // 2 for source in sources], model.device)
 

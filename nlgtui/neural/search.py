@@ -14,6 +14,8 @@ from nlgtui.neural.t5 import END, PAD
 
 _SHED_SHARE = 0.2
 """Dropping finished sources copies the caches, so it waits until this share of a batch is finished."""
+STEPS_BETWEEN_LOOKS = {"cpu": 1, "mps": 4, "cuda": 4}
+"""Looking whether sources are finished makes the host wait for the device. No other step does."""
 
 
 class Decoding(Protocol):
@@ -67,7 +69,7 @@ def search(decoding: Decoding, rules: Rules, width: int, checkpoint: Checkpoint 
     while len(places):
         checkpoint()
         chances = decoding.step(history[:, :, -1]).log_softmax(-1)  # [B, K, V]
-        chances[:, :, banned] = -torch.inf
+        chances.index_fill_(2, banned, -torch.inf)
         chances[:, :, counted] = chances[:, :, counted].masked_fill(uses >= most, -torch.inf)
         owing = ((uses == 0) & (most > 0)).any(-1, keepdim=True)
         chances[:, :, closing] = chances[:, :, closing].masked_fill(owing, -torch.inf)
@@ -86,7 +88,8 @@ def search(decoding: Decoding, rules: Rules, width: int, checkpoint: Checkpoint 
 
         finished = ended.all(1)
         hypotheses = rows * width + origins
-        if int(finished.sum()) >= _SHED_SHARE * len(places):
+        is_look_due = (history.shape[2] - 1) % STEPS_BETWEEN_LOOKS[device.type] == 0
+        if is_look_due and int(finished.sum()) >= _SHED_SHARE * len(places):
             found = zip(places[finished].tolist(), history[finished].tolist(), scores[finished].tolist(), strict=True)
             for place, texts, totals in found:
                 results[place] = _ranked(texts, totals)

@@ -1,8 +1,8 @@
 """A model on disk: packed weights in safetensors files, with its shape and vocabulary in JSON. Nothing is pickled."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import SafetensorError
@@ -10,12 +10,13 @@ from safetensors.torch import load_file
 from safetensors.torch import save as serialize
 
 from nlgtui.core.errors import ModelError
+from nlgtui.core.folders import read_table, write_table
 from nlgtui.neural.int8 import Int8Linear
 from nlgtui.neural.packing import pack, unpack
 from nlgtui.neural.t5 import T5, Linear, T5Config
 from nlgtui.neural.vocabulary import Vocabulary
 
-_NETWORK = "network.json"
+_NETWORK = "network.json.gz"
 _FILE_BYTES = 14 * 2**20
 
 
@@ -29,14 +30,13 @@ def save(folder: Path, model: T5, vocabulary: Vocabulary) -> None:
     for file, shard in zip(files, shards, strict=True):
         (folder / file).write_bytes(serialize(shard))
     pieces = [(piece, round(score, 3)) for piece, score in vocabulary.pieces]
-    network = {"config": asdict(model.config), "files": files, "marks": vocabulary.marks, "pieces": pieces}
-    (folder / _NETWORK).write_text(json.dumps(network, ensure_ascii=False, separators=(",", ":")), encoding="utf-8")
+    write_table(folder / _NETWORK, config=asdict(model.config), files=files, marks=vocabulary.marks, pieces=pieces)
 
 
 def load(folder: Path, device: torch.device, number_format: torch.dtype) -> tuple[T5, Vocabulary]:
     """Only a float32 model can be trained further."""
+    network: dict[str, Any] = read_table(folder / _NETWORK, dict)
     try:
-        network = json.loads((folder / _NETWORK).read_text(encoding="utf-8"))
         packed = {name: tensor for file in network["files"] for name, tensor in load_file(folder / file).items()}
         model = T5(T5Config(**network["config"]))
         # A layer at a time, so that the whole model is never in memory as floats.

@@ -44,7 +44,8 @@ def _lines(text: str, separator: str) -> Iterator[Line]:
         ) from error
 
 
-def read(file: Input) -> Items:
+def lines_of(file: Input) -> tuple[Iterator[Line], str]:
+    """The rows, and their separator."""
     text = file.text
     if declared := re.match(r"sep=([^\"\n ])\n", text):
         text = "\n" + text[declared.end() :]
@@ -52,4 +53,9 @@ def read(file: Input) -> Items:
     # Typed files put spaces after a closing quote, which a strict reader refuses.
     gap = re.escape(separator)
     text = re.sub(rf'((?:^|{gap}) *"[^"\n]*") +(?={gap}|$)', r"\1", text, flags=re.MULTILINE)
-    return read_grid(_lines(text, separator), file, usual_sign="." if separator == "," else None)
+    return _lines(text, separator), separator
+
+
+def read(file: Input) -> Items:
+    lines, separator = lines_of(file)
+    return read_grid(lines, file, usual_sign="." if separator == "," else None)

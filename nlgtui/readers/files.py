@@ -82,7 +82,7 @@ def _format_of(file: Input) -> str:
 
 
 @contextmanager
-def _located(name: str) -> Iterator[None]:
+def located(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -98,7 +98,7 @@ def _wordings(file: Input, notify: Callable[[str], None]) -> Wordings | None:
         file.tell(f"using the wordings in {path}")
     if path is None:
         return None
-    with _located(str(path)):
+    with located(str(path)):
         return Wordings(Input(str(path), file.options, notify))
 
 
@@ -106,7 +106,7 @@ def read(name: str | Path, options: ReadOptions | None = None, notify: Callable[
     """A file's sources and its bad rows, in order; `-` is standard input. A file with no good source raises."""
     file = Input(str(name), options or ReadOptions(), notify)
     label = "standard input" if file.name == "-" else file.name
-    with _located(label):
+    with located(label):
         with file.open(limit=2**62) as stream:
             if not stream.read(4096).strip(b" \t\r\n\xef\xbb\xbf") and not stream.read(1):
                 raise InputError("the file is empty")

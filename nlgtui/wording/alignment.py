@@ -6,8 +6,9 @@ that holds anything the facts do not explain is left out, since the model would 
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from nlgtui.core.source import Fact, Source
+from nlgtui.core.source import Fact, GoldPlan, Source
 from nlgtui.core.words import relation_words
 from nlgtui.wording.english import FUNCTION_WORDS, GENDERED, NEGATIONS, UNITS, content_stems, stem, words
 from nlgtui.wording.frames import MAX_SLOTS, Form, Frame, Link, Slot, Template
@@ -24,6 +25,43 @@ _MAX_WORDS_PER_FACT = 9
 Span = tuple[int, int]
 
 
+class _Sentence(NamedTuple):
+    facts: list[Fact]
+    spots: list[Spot]
+    span: Span
+    topic: str | None
+
+
+def _tidied(text: str) -> str:
+    return " ".join(text.replace("’", "'").split())
+
+
+def _sentences(source: Source, text: str) -> Iterator[_Sentence]:
+    named = spot_names(text, {e: name for e, name in source.entities.items() if e not in source.flags})
+    unsaid = list(source.facts)
+    topic: str | None = None
+    for start, end in _sentence_spans(text, named):
+        spots = [spot for spot in named if start <= spot.start < end]
+        spots = sorted(spots + _back_references(source, text, (start, end), spots, topic))
+        places = {fact: place for fact in unsaid if (place := _place(source, fact, text, (start, end), spots))}
+        unsaid = [fact for fact in unsaid if fact not in places]
+        yield _Sentence(sorted(places, key=places.__getitem__), spots, (start, end), topic)
+        topic = spots[0].entity if spots else None
+
+
+def derived_plan(source: Source, text: str) -> GoldPlan:
+    """The plan that a text follows, as far as it names the facts' ends.
+
+    >>> derived_plan(Source("1", {"a": "Apollo 8", "n": "NASA"}, (Fact("a", "operator", "n"),)), "NASA ran Apollo 8.")
+    (('n', (0,)),)
+    """
+    return tuple(
+        (spots[0].entity, tuple(map(source.facts.index, facts)))
+        for facts, spots, _, _ in _sentences(source, _tidied(text))
+        if facts
+    )
+
+
 def align(source: Source, text: str) -> Iterator[tuple[Frame, Template]]:
     """
     >>> source = Source("1", {"a": "Apollo 8", "n": "NASA"}, (Fact("a", "operator", "n"),))
@@ -31,20 +69,10 @@ def align(source: Source, text: str) -> Iterator[tuple[Frame, Template]]:
     >>> frame.names, template[1]
     (('NASA', 'Apollo 8'), ' ran')
     """
-    text = " ".join(text.replace("’", "'").split())
-    named = spot_names(text, {e: name for e, name in source.entities.items() if e not in source.flags})
-    unsaid = list(source.facts)
-    sentences = []
-    topic: str | None = None
-    for start, end in _sentence_spans(text, named):
-        spots = [spot for spot in named if start <= spot.start < end]
-        spots = sorted(spots + _back_references(source, text, (start, end), spots, topic))
-        places = {fact: place for fact in unsaid if (place := _place(source, fact, text, (start, end), spots))}
-        unsaid = [fact for fact in unsaid if fact not in places]
-        sentences.append((sorted(places, key=places.__getitem__), spots, (start, end), topic))
-        topic = spots[0].entity if spots else None
-
-    spotted = {spot.entity for spot in named}
+    text = _tidied(text)
+    sentences = list(_sentences(source, text))
+    unsaid = set(source.facts).difference(*(sentence.facts for sentence in sentences))
+    spotted = {spot.entity for sentence in sentences for spot in sentence.spots}
     strays = [relation_words(fact.relation) for fact in unsaid]
     strays += [name for entity, name in source.entities.items() if entity not in spotted | source.flags.keys()]
     if any(fact.object in source.flags for fact in unsaid):

@@ -1,11 +1,12 @@
 """A quick look at a candidate sentence: is each relation said, the right way round, and nothing added?
 
-It works on words alone. A relation that the training data knows may be said as people said it there; any
-other must keep its own words, since the model's paraphrase of it is only a guess.
+It works on words alone: the reader weighs each fact, and rules look for clear signs. A relation that the training
+data knows may be said as people said it there. Any other must keep its own words unless the reader is sure, since
+the model's paraphrase of it is only a guess.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from nlgtui.core.words import KIND_RELATIONS
@@ -21,14 +22,20 @@ from nlgtui.wording.english import (
     words,
 )
 from nlgtui.wording.frames import Frame, Link, Template
-from nlgtui.wording.lexicon import SILENT, Lexicon
+from nlgtui.wording.lexicon import Lexicon
 from nlgtui.wording.roles import is_misattached, is_turned
+
+WRONG, DOUBTFUL, SURE = -2.0, 0.5, 2.5
+"""The reader's log odds: below the first a sentence fails, and below the second a better one is worth seeking."""
 
 # The value itself says these: "opened in 1964" needs no "year".
 _IMPLIED = content_stems("date year place name number type instance count")
 
 _KINDS = {stem(kind): content_stems(evidence) for kind, evidence in KIND_NOUNS.items()}
-_GARBLED = re.compile(r"\b([^\W\d]+) \1\b|\b(\w+ \w+) \2\b|<\d>\w|\bwhich, (?:is|was)")
+_GARBLED = re.compile(
+    r"\b([^\W\d]+) \1\b|\b(\w+ \w+) \2\b|<\d>/?\w|\)'s|^ This <"
+    r"|\bwhich, (?:is|was)|^ (?:The )?<0>, (?:is|was|has) |\b(?:by|of|in|is|was|(?:who|which) \w+), (?:the )?<"
+)
 _VERB = re.compile(r"\b(?:is|was|are|were|has|have|had|can|includes?|comes?|plays?|began|took|\w+ed)\b")
 _CLAUSE_BREAK = re.compile(r"[,;]| (?:and|but|which|that|with|though|although|while)\b")
 
@@ -53,26 +60,33 @@ def _surroundings(link: Link, frame: Frame, prose: str) -> str:
     return " ".join(parts[n] for n in [*starts, *(place + side for place in places for side in (-1, 1))])
 
 
-def _is_said(link: Link, frame: Frame, prose: str, said: set[str], lexicon: Lexicon) -> bool:
+def _keeps_its_words(link: Link, frame: Frame, prose: str) -> bool:
     own = content_stems(link.relation)
+    said = {stem(word) for word in words(prose if link.object is None else _surroundings(link, frame, prose))}
     if link.verbatim:
         return link.relation.lower() in prose.lower() or (link.object is None and own <= said)
     if link.relation in KIND_RELATIONS and link.object is not None and link.relation != "type":
         return bool(re.search(rf"\b(?:[Aa]n?|[Tt]he|of)(?: <\d>,?(?: and)?)* <{link.object}>", prose))
-    if link.object is not None and any(cue == SILENT or cue in said for cue in lexicon.cues.get(link.relation, ())):
-        return True
-    if link.object is not None and link.relation not in lexicon.cues:
-        said = {stem(word) for word in words(_surroundings(link, frame, prose))}
     needed = own if link.object is None else (own - _IMPLIED) or own - content_stems("type instance")
     # "engine type | V8 engine" need not say "engine" twice.
     in_value = set() if link.object is None else content_stems(frame.names[link.object])
     symbols = set(re.findall(r"[^\w\s/,.;:()'-]", link.relation))
-    return symbols <= set(prose) and all(
-        _says(said, word)
-        or (len(needed) > 1 and word in in_value)
-        or (link.object is not None and said.intersection(lexicon.stand_ins.get(word, ())))
-        for word in needed
-    )
+    return symbols <= set(prose) and all(_says(said, word) or (len(needed) > 1 and word in in_value) for word in needed)
+
+
+def _fact_finding(link: Link, odds: float, frame: Frame, prose: str, is_known: bool) -> Finding | None:
+    is_free = link.object is not None and not link.verbatim and link.relation not in KIND_RELATIONS - {"type"}
+    if not (is_free and odds > (WRONG if is_known else SURE)) and not _keeps_its_words(link, frame, prose):
+        return Finding("omission", f"“{link.relation}” is not said")
+    if link.object is None:
+        return None
+    if is_turned(link, frame, prose):
+        return Finding("direction", f"“{link.relation}” is turned round or has the wrong value")
+    if is_misattached(link, frame, prose, is_known and odds > SURE):
+        return Finding("attachment", f"“{link.relation}” seems to be said of another entity")
+    if odds <= WRONG:
+        return Finding("direction", f"“{link.relation}” seems turned round, or said of another entity")
+    return None
 
 
 def _polarity_findings(frame: Frame, prose: str) -> Iterator[Finding]:
@@ -106,30 +120,22 @@ def _additions(frame: Frame, prose: str, lexicon: Lexicon) -> Iterator[str]:
 
     # "Located in the nearest town of" says more than "nearest town" does.
     for link in frame.links:
-        if link.object and link.relation not in lexicon.cues and not link.verbatim:
+        if link.object and (link.relation not in lexicon.known or " " in link.relation) and not link.verbatim:
             lead_in = rf"\b(\w+) (?:in|on|at|from|by|to) (?:the|an?) R (?:of )?(?:the )?<{link.object}>"
             found = re.findall(lead_in, prose.replace(f" {link.relation} ", " R "))
             yield from (word for word in found if stem(word) not in licensed)
 
 
-def check(frame: Frame, template: Template, lexicon: Lexicon) -> list[Finding]:
+def check(frame: Frame, template: Template, lexicon: Lexicon, odds: Sequence[float] = ()) -> list[Finding]:
+    """`odds` are the reader's, if the caller has them already."""
     prose = "".join(part if isinstance(part, str) else f" <{part.number}>" for part in template)
     spelt = re.findall(r"[^\W_]+", re.sub(r"<\d>", "_", prose))
-    said = {stem(word.lower()) for word in spelt}
     findings = list(_polarity_findings(frame, prose))
-
-    for link in frame.links:
-        if not _is_said(link, frame, prose, said, lexicon):
-            findings.append(Finding("omission", f"“{link.relation}” is not said"))
-        elif link.object is not None and is_turned(link, frame, prose):
-            findings.append(Finding("direction", f"“{link.relation}” is turned round or has the wrong value"))
-        elif link.object is not None and is_misattached(
-            link, frame, prose, lexicon.cues.get(link.relation) == [SILENT]
-        ):
-            findings.append(Finding("attachment", f"“{link.relation}” seems to be said of another entity"))
-
+    for link, its_odds in zip(frame.links, odds or lexicon.odds(frame, template), strict=True):
+        if finding := _fact_finding(link, its_odds, frame, prose, link.relation in lexicon.known):
+            findings.append(finding)
     findings += (Finding("addition", f"“{word}” is not in the data") for word in _additions(frame, prose, lexicon))
-    rare = {link.relation for link in frame.links if " " in link.relation and link.relation not in lexicon.cues}
+    rare = {link.relation for link in frame.links if " " in link.relation and link.relation not in lexicon.known}
     is_repeated = any(prose.count(r) > sum(r in link.relation for link in frame.links) for r in rare)
     if is_repeated or _GARBLED.search(prose) or prose.count("(") != prose.count(")"):
         findings.append(Finding("repetition", "the sentence is garbled"))

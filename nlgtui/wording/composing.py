@@ -11,6 +11,9 @@ from typing import NamedTuple
 
 from nlgtui.wording.english import FUNCTION_WORDS, words
 from nlgtui.wording.frames import Form, Frame, Link, Pair, Slot
+from nlgtui.wording.swapping import swap_relations
+
+_SWAPPED_SHARE, _COMPOSED_SHARE = 0.12, 0.2
 
 
 class Clause(NamedTuple):
@@ -79,6 +82,9 @@ class Composer:
             if isinstance(first := template[0], Slot) and first.form >= Form.THING:
                 pronouns[frame.names[0]].add(first.form)
         self._pools = [list(kinds[kind].values()) for kind in ("verb", "noun", "backward")]
+        self._values: dict[str, list[str]] = defaultdict(list)
+        for relation, clauses in [*kinds["verb"].items(), *kinds["noun"].items()]:
+            self._values[relation] += [clause.value for clause in clauses]
         self._subjects = [(name, min(forms)) for name, forms in pronouns.items() if len(forms) == 1]
         self.is_ready = min(len(self._subjects), *map(len, self._pools)) >= 20
 
@@ -103,8 +109,18 @@ class Composer:
                 closes = sentence.links[-1].subject and sentence.links[-1].object
                 sentence.prose += (", and" if closes or turns else " and") if is_last or turns or closes else ","
                 if clause.is_noun or previous.is_noun:
-                    sentence.slot(0, pronoun)
-            holder = sentence.say(0, clause, clause.before)
+                    # With no "he" or "she" to be had, a person is named again.
+                    sentence.slot(0, Form.NAME if pronoun is Form.PERSON else pronoun)
+            # "Plays for A, B and C", and "'s clubs are A and B".
+            is_plain = not (
+                further or clause.after or clause.backward or re.search(r"(?:\b(?:an?|the)|[sxyh] is)$", clause.before)
+            )
+            values = min(room, rng.choice((1, 1, 2, 3))) if is_plain and rng.random() < 0.2 else 0
+            lead_in = f"{clause.before[:-3]}s are" if values and clause.is_noun else clause.before
+            holder = sentence.say(0, clause, lead_in)
+            for number in range(values):
+                listed = clause._replace(value=rng.choice(self._values[clause.relation]), form=Form.NAME)
+                sentence.say(0, listed, " and" if number == values - 1 else ",")
             for number in range(further):
                 inner = self._clause()
                 opening = f" whose{inner.before[2:]}" if inner.is_noun else f" which{inner.before}"
@@ -114,3 +130,10 @@ class Composer:
             *sentence.parts,
             sentence.prose + ".",
         )
+
+
+def made_pairs(pairs: Sequence[Pair], rng: random.Random) -> list[Pair]:
+    """Sentences made from these, by swapping relations and by joining clauses."""
+    composer = Composer(pairs, rng)
+    composed = [composer.compose() for _ in range(int(len(pairs) * _COMPOSED_SHARE) * composer.is_ready)]
+    return [*swap_relations(pairs, int(len(pairs) * _SWAPPED_SHARE), rng), *composed]

@@ -136,7 +136,7 @@ class Narration:
 
         name = self._source.entities[entity]
         if entity in self._named and not _ARTICLE.search(prose):
-            name = self._referents.surname(entity) or name
+            name = self._referents.short_name(entity, slot.form is Form.PERSON) or name
         first_word = name.split()[0].lower() if name.strip() else ""
         if first_word in self._common_nouns and name[1:].islower():
             if opens:

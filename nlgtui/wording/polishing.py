@@ -1,7 +1,9 @@
 """Mends a few turns of phrase that the model overuses. None of them changes what is said."""
 
 import re
+from itertools import pairwise
 
+from nlgtui.wording.clues import layout_of
 from nlgtui.wording.frames import Form, Frame, Link, Slot, Template
 from nlgtui.wording.lexicon import Lexicon
 
@@ -20,16 +22,31 @@ def _mended(link: Link, frame: Frame, before: str, after: str, of_thing: bool, l
         return f"{before[: measure.start()]} is", after
     # "Has a length of 5" is English; "has a mayor of Smith" is not.
     is_name = frame.names[link.object or 0][0].isupper()
-    if measure and is_name and link.relation not in lexicon.cues and re.match(r"\.| and |, (?:and|is|has|was) ", after):
+    if (
+        measure
+        and is_name
+        and link.relation not in lexicon.known
+        and re.match(r"\.| and |, (?:and|is|has|was) ", after)
+    ):
         owner = "its" if of_thing or " which " in before else "the"
         return f"{before[: measure.start()]} has{measure[2] or ''}", f" as {owner} {link.relation}{after}"
     return before, after
 
 
+def lists_its_values(frame: Frame, template: Template) -> bool:
+    """Whether values of one relation that follow each other are said as a list, not each in a clause."""
+    slots, gaps = layout_of(template)
+    return all(
+        len(gaps[slots.index(second.object)]) <= 3 and not {"is", "has"} & set(gaps[slots.index(second.object)])
+        for first, second in pairwise(frame.links)
+        if first[:2] == second[:2] and first.subject < (first.object or 0) < (second.object or 0)
+    )
+
+
 def polish(frame: Frame, template: Template, lexicon: Lexicon) -> Template:
     """
     >>> frame = Frame(("Orrin", "Tarn Beck"), (Link(0, "outflow", 1),))
-    >>> polish(frame, (Slot(0, Form.THING), " has an outflow of", Slot(1), "."), Lexicon({}, {}, [], []))[1::2]
+    >>> polish(frame, (Slot(0, Form.THING), " has an outflow of", Slot(1), "."), Lexicon())[1::2]
     (' has', ' as its outflow.')
     """
     parts = list(template)

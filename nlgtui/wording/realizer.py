@@ -1,7 +1,8 @@
 """Frames -> checked templates. Effort rises only for the sentences that need it.
 
 1. Greedy search, and the check.
-2. A wider search; of the candidates that pass, the one whose facts are best read back from it.
+2. If it fails or leaves doubt, a wider search. Of the candidates that pass, the best is the one that is fluent,
+   clear to the reader, and from which the model reads the facts back.
 3. The frame in parts, each from step 1.
 4. For a single fact, the literal form.
 """
@@ -17,7 +18,7 @@ from nlgtui.neural import batches, store
 from nlgtui.neural.devices import fast_format, pick_device
 from nlgtui.neural.search import Rules
 from nlgtui.neural.vocabulary import UNKNOWN
-from nlgtui.wording.check import Finding, check
+from nlgtui.wording.check import DOUBTFUL, SURE, Finding, check
 from nlgtui.wording.codec import Codec, hint
 from nlgtui.wording.english import GENDERED
 from nlgtui.wording.frames import MAX_SLOTS, Frame, Template
@@ -28,20 +29,27 @@ from nlgtui.wording.splitting import Part, split
 
 WIDE = 4
 _CACHED_SENTENCES = 20_000
-_READ_BACK_WEIGHT = 1.0
+_READ_BACK_WEIGHT, _CLARITY_WEIGHT = 0.2, 0.08
 
 
 class Candidate(NamedTuple):
     template: Template
     findings: tuple[Finding, ...]
     fluency: float
+    odds: Sequence[float]
+    """The reader's, for each link."""
     read_back: float | None = None
     """Mean log probability of the frame's tokens, given the sentence."""
+
+    @property
+    def clarity(self) -> float:
+        return min(*self.odds, SURE)
 
 
 def _merit(candidate: Candidate) -> tuple[bool, float]:
     """Lowest is best."""
-    return bool(candidate.findings), -candidate.fluency - _READ_BACK_WEIGHT * (candidate.read_back or 0)
+    worth = candidate.fluency + _CLARITY_WEIGHT * candidate.clarity + _READ_BACK_WEIGHT * (candidate.read_back or 0)
+    return bool(candidate.findings), -worth
 
 
 class Wording(NamedTuple):
@@ -55,7 +63,7 @@ class Realizer:
         device = pick_device(device_name)
         number_format = fast_format(device)
         self.description = f"{device} {str(number_format).removeprefix('torch.')}"
-        self._model, vocabulary = store.load(folder, device, number_format)
+        self.model, vocabulary = store.load(folder, device, number_format)
         self.lexicon = Lexicon.load(folder)
         self.lexicon.common_nouns |= vocabulary.lower_case_words()
         self.lexicon.words |= self.lexicon.common_nouns
@@ -95,26 +103,29 @@ class Realizer:
         reasons = {}
         for width in (WIDE,) if self._rerank else (1, WIDE):
             for frame, candidates in zip(frames, self.candidates(frames, width, width > 1, checkpoint), strict=True):
-                if candidates and not candidates[0].findings:
-                    known[frame] = self._cache[frame] = Wording((candidates[0].template,))
-                else:
-                    reasons[frame] = candidates[0].findings[0].detail if candidates else "an entity is missing"
+                best = candidates[0] if candidates else None
+                if not best or best.findings:
+                    reasons[frame] = best.findings[0].detail if best else "an entity is missing"
+                elif width > 1 or best.clarity > DOUBTFUL:
+                    known[frame] = self._cache[frame] = Wording((best.template,), _doubts(frame, best))
             frames = [frame for frame in frames if frame not in known]
         return reasons
+
+    def rules(self, frames: Sequence[Frame]) -> Rules:
+        longest = [len(self._codec.encode_frame(frame)) + 6 * len(frame.links) + 8 for frame in frames]
+        return Rules(self._codec.slots, list(map(_most_mentions, frames)), self._closing, self._banned, longest)
 
     def candidates(
         self, frames: Sequence[Frame], width: int, rerank: bool, checkpoint: Checkpoint
     ) -> list[list[Candidate]]:
         """For each frame, best first. Those that fail the check come last."""
         sources = [self._codec.encode_frame(frame) for frame in frames]
-        longest = [len(source) + 6 * len(frame.links) + 8 for source, frame in zip(sources, frames, strict=True)]
-        rules = Rules(self._codec.slots, [_most_mentions(f) for f in frames], self._closing, self._banned, longest)
         found = []
         for frame, hypotheses in zip(
-            frames, batches.write(self._model, sources, rules, width, checkpoint), strict=True
+            frames, batches.write(self.model, sources, self.rules(frames), width, checkpoint), strict=True
         ):
             scores = {self._codec.decode_template(tokens): score for tokens, score in reversed(hypotheses)}
-            found.append([Candidate(t, tuple(check(frame, t, self.lexicon)), score) for t, score in scores.items()])
+            found.append([self._judged(frame, template, score) for template, score in scores.items()])
         if rerank:
             self._read_back(frames, found, checkpoint)
         return [
@@ -122,13 +133,22 @@ class Realizer:
             for frame, candidates in zip(frames, found, strict=True)
         ]
 
+    def _judged(self, frame: Frame, template: Template, fluency: float) -> Candidate:
+        odds = self.lexicon.odds(frame, template)
+        return Candidate(template, tuple(check(frame, template, self.lexicon, odds)), fluency, odds)
+
     def _read_back(self, frames: Sequence[Frame], found: list[list[Candidate]], checkpoint: Checkpoint) -> None:
         """Scores the candidates that passed by how well the model, run backwards, recovers their facts."""
         places = [(n, k) for n, options in enumerate(found) for k, option in enumerate(options) if not option.findings]
         pairs = [self._codec.encode_backwards(frames[n], found[n][k].template) for n, k in places]
-        totals = batches.log_likelihoods(self._model, pairs, checkpoint)
+        totals = batches.log_likelihoods(self.model, pairs, checkpoint)
         for (n, k), (_, target), total in zip(places, pairs, totals, strict=True):
             found[n][k] = found[n][k]._replace(read_back=total / len(target))
+
+
+def _doubts(frame: Frame, best: Candidate) -> tuple[Finding, ...]:
+    judged = zip(frame.links, best.odds, strict=True)
+    return tuple(Finding("doubt", f"“{link.relation}” may not be said rightly") for link, odds in judged if odds < 0)
 
 
 def _abstracted(frame: Frame) -> Frame:
@@ -139,9 +159,9 @@ def _joined(frame: Frame, reason: str, pieces: Sequence[tuple[Part, Wording]]) -
     """The wording of a frame that the model could not say whole. With no `reason`, the user's wording split it."""
     templates = tuple(part.lift(template) for part, wording in pieces for template in wording.templates)
     findings = tuple(finding for _, wording in pieces for finding in wording.findings)
-    if reason and not findings:
+    if reason and all(finding.kind == "doubt" for finding in findings):
         kind = "split" if len(pieces) > 1 else "turned" if pieces else "literal"
-        findings = (Finding(kind, f"in the model's own sentence, {reason}"),)
+        findings = (Finding(kind, f"in the model's own sentence, {reason}"), *findings)
     return Wording(templates or (literal(frame.links[0]),), findings)
 
 

@@ -1,7 +1,6 @@
-"""How to refer to an entity again: by a pronoun or a surname where that is safe, else by its name."""
+"""How to refer to an entity again: by a pronoun or a short name where that is safe, else by its name."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 
 from nlgtui.core.source import Source
@@ -20,6 +19,7 @@ _OF_THINGS = frozenset(
     """price material director manufacturer developer publisher inception founded founder founding population
     headquarters branch supplier capital license ingredient architect owner operator opening release runtime""".split()
 )
+_OF_PLACES = frozenset("city country county state population area location place elevation part region".split())
 _PRONOUNS = {
     **dict.fromkeys(("male", "man", "m"), ("he", "him", "his")),
     **dict.fromkeys(("female", "woman", "f"), ("she", "her", "her")),
@@ -39,6 +39,7 @@ class Referents:
         self._people: set[str] = set()
         self._things: set[str] = set()
         self._perhaps_people: set[str] = set()
+        self._places: set[str] = set()
         self._pronouns: dict[str, Pronouns] = {}
         for subject, relation, value in source.facts:
             relation = relation_words(relation).lower()
@@ -49,6 +50,8 @@ class Referents:
                 self._perhaps_people.add(subject)
             if _OF_THINGS.intersection(words(relation)[-1:]):
                 self._things.add(subject)
+            if _OF_PLACES.intersection(words(relation)):
+                self._places |= {subject, value}
             if relation in ("gender", "sex", "sex or gender") and said in _PRONOUNS:
                 self._pronouns[subject] = _PRONOUNS[said]
 
@@ -66,11 +69,14 @@ class Referents:
             return None
         return None if seems_personal and entity not in self._things else IT
 
-    def surname(self, entity: str) -> str | None:
-        """For a person with a plain name whose last word no other name here holds."""
+    def short_name(self, entity: str, seems_personal: bool) -> str | None:
+        """A person's surname, or a town without its state, if no other name here holds it."""
         name = self._names[entity]
-        plain = re.fullmatch(r"[^\W\d]{4,}(?: [^\W\d]\.| [^\W\d]{4,})? ([^\W\d]{3,})", name)
-        if not (plain and name.istitle() and self.is_person(entity)):
+        is_person = self.is_person(entity) or (seems_personal and entity in self._perhaps_people - self._things)
+        town = re.fullmatch(r"([^\W\d]+(?: [^\W\d]+)?), [^\W\d]+(?: [^\W\d]+)?", name)
+        person = re.fullmatch(r"[^\W\d]{4,}(?: [^\W\d]\.| [^\W\d]{4,})? ([^\W\d]{3,})", name)
+        found = person if is_person else town if entity in self._places else None
+        if not (found and name.istitle()):
             return None
-        uses = Counter(word for other in self._names.values() for word in set(words(other)))
-        return plain[1] if uses[plain[1].lower()] == 1 else None
+        short = f" {' '.join(words(found[1]))} "
+        return found[1] if sum(short in f" {' '.join(words(other))} " for other in self._names.values()) == 1 else None

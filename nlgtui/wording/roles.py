@@ -48,7 +48,7 @@ def is_turned(link: Link, frame: Frame, prose: str) -> bool:
     )
 
 
-def is_misattached(link: Link, frame: Frame, prose: str, needs_no_words: bool) -> bool:
+def is_misattached(link: Link, frame: Frame, prose: str, seems_right: bool) -> bool:
     """Looks at what leads up to the later of the fact's two ends."""
     holder, value = sorted((link.subject, link.object or 0))
     _, *rest = re.split(r"<(\d)>", prose)
@@ -71,7 +71,7 @@ def is_misattached(link: Link, frame: Frame, prose: str, needs_no_words: bool) -
         )
     # "A is in B, which has C" says it of B, and so does "..., which has C and has D".
     opened = [n for n in range(named + 1, at) if _RELATIVE.match(gaps[n]) and not _IS_A.search(gaps[n - 1])]
-    if not opened or needs_no_words or gaps[named].startswith((",", " who", " which")):
+    if not opened or seems_right or gaps[named].startswith((",", " who", " which")):
         return False
     is_closed = any(re.search(r"[,;)] ", gap) for gap in [gaps[opened[-1]][2:], *gaps[opened[-1] + 1 : at]])
     return not is_closed and len(frame.links) > 1

@@ -100,7 +100,8 @@ def spot_names(text: str, names: Mapping[str, str]) -> list[Spot]:
 
     for named in sorted(spots):
         given, _, surname = names[named.entity].rpartition(" ")
-        if given.istitle() and surname.istitle() and surname.isalpha() and surname.lower() not in FUNCTION_WORDS:
+        is_plain = given.istitle() and "," not in given and surname.istitle() and surname.isalpha()
+        if is_plain and surname.lower() not in FUNCTION_WORDS:
             for match in re.finditer(rf"(?<![Tt]he )\b{surname}\b", text):
                 if match.start() > named.end:
                     claim(Spot(match.start(), match.end(), named.entity))

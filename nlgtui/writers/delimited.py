@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from nlgtui.core.pair import Record
@@ -12,8 +13,10 @@ def _inert(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell
 
 
-def write(records: Iterable[Record], path: Path) -> None:
+def write_rows(rows: Iterable[Iterable[object]], path: Path) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(COLUMNS)
-        writer.writerows(map(_inert, row_of(record)) for record in records)
+        csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
+
+
+def write(records: Iterable[Record], path: Path) -> None:
+    write_rows(chain([COLUMNS], map(row_of, records)), path)

@@ -104,11 +104,17 @@ class ExactRanking:
         links = experts.link_table(steps)
         endings = np.array([*(experts.total(experts.ending(step)) for step in steps), 0])
         slopes = np.array([experts.total(experts.slope(step.fact)) for step in steps])
+        # [set of facts, fact]: what the fact scores for coming after them, in another sentence or in the same one.
+        apart, together = (
+            lattice.members @ [[experts.total(experts.pair(a, b, same)) for b in self._facts] for a in self._facts]
+            for same in (False, True)
+        )
         scores, slope = np.zeros(len(sentences.dart)), np.zeros(len(sentences.dart))
         bounds = np.searchsorted(sentences.size, np.arange(1, lattice.size + 2)).tolist()
         for place, level in enumerate(map(slice, bounds, bounds[1:])):
             parent, dart = sentences.parent[level], sentences.dart[level]
             scores[level] = scores[parent] + links[sentences.dart[parent], dart] + place * slopes[dart]
+            scores[level] += together[sentences.facts[parent], dart // 2]
             slope[level] = slope[parent] + slopes[dart]
         scores += endings[sentences.dart]
 
@@ -117,6 +123,7 @@ class ExactRanking:
         named = (lattice.root_is_named == 1) | np.array([node in self._named for node in self._nodes])[lattice.root]
         kind = np.where(position == 0, Opening.FIRST, np.where(named, Opening.NAMED, Opening.NEW))
         moves: Floats = scores[lattice.sentence] + position * slope[lattice.sentence] + openings[kind, lattice.root]
+        moves += (apart @ lattice.members.T)[lattice.said, lattice.facts]
         moves[-1] = 0
         return moves
 

@@ -17,12 +17,15 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from nlgtui.systems.graph.sketch import Sketch
 from nlgtui.systems.graph.statistics import END, Statistics
-from nlgtui.systems.graph.topic import nearest_first
-from nlgtui.systems.graph.walks import Shape, Step, Walks, ends
+from nlgtui.systems.graph.walks import Step, Walk, Walks, ends
 
 PAPER_EXPERTS = ("direction", "forward steps", "sentence sizes", "transitions")
-EXPERTS = (*PAPER_EXPERTS, "topic first", "continuity", "relation order", "lists", "returns")
+EXPERTS = (
+    *PAPER_EXPERTS,
+    *("topic first", "continuity", "opening", "relation order", "pair order", "flow", "company", "lists", "returns"),
+)
 UNIT = 2.0**-20
 
 _LARGEST_COUNTED = 8
@@ -68,24 +71,45 @@ def _whole_plan_table(statistics: Statistics, large: bool, size: int) -> NDArray
 
 
 class Experts:
-    """The experts' terms for one graph. Relations are given as plain words."""
+    """The experts' terms for one graph."""
 
-    def __init__(self, statistics: Statistics, shape: Shape, relations: Sequence[str]) -> None:
-        self.statistics, self.shape, self.relations = statistics, shape, relations
+    def __init__(self, statistics: Statistics, sketch: Sketch) -> None:
+        shape, relations = sketch.shape, sketch.relations
+        self.statistics, self._sketch, self.shape, self.relations = statistics, sketch, shape, relations
         self._large = len(shape) > _LARGEST_COUNTED
         self._share = 1 / min(len(shape), _LARGEST_COUNTED)
-        self._topic = next(iter(nearest_first(shape)))
+        self._pairs: dict[tuple[int, int], dict[str, float]] = {}
+        self.sentence_units = lru_cache(maxsize=1024)(self._itemise_sentence)
+        self._facts_at: dict[int, int] = defaultdict(int)
+        for fact, nodes in enumerate(shape):
+            for node in nodes:
+                self._facts_at[node] |= 1 << fact
         self._earliness = [statistics.earliness(relation) for relation in relations]
 
     def total(self, terms: Terms) -> int:
         return _units(self.statistics, terms)
 
     def opening(self, root: int, kind: Opening) -> Terms:
-        yield "topic first", -float(kind is Opening.FIRST and root != self._topic)
+        yield "topic first", -float(kind is Opening.FIRST and root != self._sketch.topic)
         yield "continuity", -float(kind is Opening.NEW)
 
     def step(self, step: Step) -> Terms:
         yield "direction", self._share * math.log(self.statistics.direction(self.relations[step.fact], step.forward))
+
+    def first_step(self, step: Step) -> Terms:
+        yield "opening", math.log(self.statistics.opens(self._sketch, step))
+
+    def pair(self, earlier: int, later: int, together: bool) -> Terms:
+        """A large graph has too many pairs, and goes without."""
+        if self._large or earlier == later:
+            return
+        if (earlier, later) not in self._pairs:
+            self._pairs[earlier, later] = self.statistics.pair(self._sketch, earlier, later)
+        chances = self._pairs[earlier, later]
+        yield "pair order", self._share * math.log(chances["before"])
+        yield "flow", self._share * math.log(chances["flow"])
+        if self.relations[earlier] != self.relations[later]:
+            yield "company", self._share * math.log(chances["together"] if together else 1 - chances["together"])
 
     def transition(self, previous: int, fact: int) -> Terms:
         before, relation = self.relations[previous], self.relations[fact]
@@ -113,7 +137,8 @@ class Experts:
         facts = [step.fact for step in steps[::2]]
         transitions = np.array([[self.total(self.transition(a, b)) for b in facts] for a in facts], float)
         turns = np.array([[self.total(self.turn(a, b)) for b in steps] for a in steps])
-        table = np.vstack([transitions.repeat(2, 0).repeat(2, 1) + turns, np.zeros(len(steps))])
+        firsts = [self.total(self.first_step(step)) for step in steps]
+        table = np.vstack([transitions.repeat(2, 0).repeat(2, 1) + turns, firsts])
         table += [self.total(self.step(step)) for step in steps]
         return table
 
@@ -133,28 +158,37 @@ class Experts:
             "lists": listed * _units(self.statistics, [("lists", 1.0)]),
         }
 
+    def _add(self, units: dict[str, int], terms: Terms, times: int = 1) -> None:
+        for expert, value in terms:
+            if expert in units:
+                units[expert] += times * round(self.statistics.weights[expert] * value / UNIT)
+
+    def _itemise_sentence(self, said: int, walk: Walk) -> list[int]:
+        """By expert, after the facts in the bit mask `said`."""
+        units = dict.fromkeys(self.statistics.weights, 0)
+        is_named = said & self._facts_at[root := ends(self.shape, walk[0])[0]]
+        self._add(units, self.opening(root, Opening.NAMED if is_named else Opening.NEW if said else Opening.FIRST))
+        self._add(units, self.first_step(walk[0]))
+        for previous, step in pairwise(walk):
+            self._add(units, self.transition(previous.fact, step.fact))
+            self._add(units, self.turn(previous, step))
+        before = [] if self._large else [fact for fact in range(len(self.shape)) if said >> fact & 1]
+        for place, step in enumerate(walk):
+            self._add(units, self.step(step))
+            self._add(units, self.slope(step.fact), said.bit_count() + place)
+            for fact in before:
+                self._add(units, self.pair(fact, step.fact, False))
+            for earlier in walk[:place]:
+                self._add(units, self.pair(earlier.fact, step.fact, True))
+        self._add(units, self.ending(walk[-1]))
+        return list(units.values())
+
     def itemise(self, walks: Walks) -> dict[str, float]:
-        units: dict[str, int] = defaultdict(int)
-        weights = self.statistics.weights
-
-        def add(terms: Terms, times: int = 1) -> None:
-            for expert, value in terms:
-                units[expert] += times * round(weights.get(expert, 0) * value / UNIT)
-
-        named: set[int] = set()
-        place = 0
-        for walk in walks:
-            root = ends(self.shape, walk[0])[0]
-            add(self.opening(root, Opening.NAMED if root in named else Opening.NEW if place else Opening.FIRST))
-            for previous, step in pairwise(walk):
-                add(self.transition(previous.fact, step.fact))
-                add(self.turn(previous, step))
-            for step in walk:
-                add(self.step(step))
-                add(self.slope(step.fact), place)
-                named.update(self.shape[step.fact])
-                place += 1
-            add(self.ending(walk[-1]))
+        whole = {expert: -self._ceilings.get(expert, 0) for expert in self.statistics.weights}
         forward = sum(step.forward for walk in walks for step in walk)
-        add(_whole_plan(self.statistics, self._large, [len(walk) for walk in walks], forward))
-        return {expert: (units[expert] - self._ceilings.get(expert, 0)) * UNIT for expert in weights}
+        self._add(whole, _whole_plan(self.statistics, self._large, [len(walk) for walk in walks], forward))
+        rows, said = [list(whole.values())], 0
+        for walk in walks:
+            rows.append(self.sentence_units(said, walk))
+            said |= sum(1 << step.fact for step in walk)
+        return {expert: sum(units) * UNIT for expert, units in zip(whole, zip(*rows, strict=True), strict=True)}

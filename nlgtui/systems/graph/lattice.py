@@ -92,7 +92,7 @@ class Lattice:
         self.stride = self.facts * self.states_per_set + cut * (size + 1) + sentences.forward[self.sentence]
 
         touched = np.array([1 << subject | 1 << value for subject, value in shape])
-        members = np.arange(self.everything + 1)[:, None] >> np.arange(size) & 1
+        self.members = members = np.arange(self.everything + 1)[:, None] >> np.arange(size) & 1
         self.root = sentences.root[self.sentence]
         self.root_is_named = np.bitwise_or.reduce(members * touched, axis=1)[self.said] >> self.root & 1
 

@@ -8,17 +8,21 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from nlgtui.core.errors import InputError
 from nlgtui.core.plan import PlanFilter
 from nlgtui.core.source import Source
 from nlgtui.systems.graph.exact import Floats
 from nlgtui.systems.graph.experts import EXPERTS
+from nlgtui.systems.graph.sketch import sketch_of
 from nlgtui.systems.graph.space import experts_for, space_for
 from nlgtui.systems.graph.statistics import Counts, Statistics, count_plans, without_relations
 from nlgtui.systems.graph.walks import Walks, is_plan, nodes_of, shape_of, walk_from
+from nlgtui.wording.alignment import derived_plan
 
+_ENOUGH_SOURCES = 40
 _FOLDS = 4
-_SOURCES_FOR_WEIGHTS = 1200
-_LARGEST_FOR_WEIGHTS = 5
+_SOURCES_FOR_WEIGHTS = 2000
+_LARGEST_FOR_WEIGHTS = 6
 _LEAST_WEIGHT = 0.1
 """Experts overlap, and a free fit would cancel one with another, so that their terms explained nothing."""
 _ROUNDS, _STRETCHES = 2, 80
@@ -27,20 +31,34 @@ Gold = tuple[Source, list[Walks]]
 
 
 def gold_walks(source: Source) -> Iterator[Walks]:
-    """The source's gold plans that lie in the plan space."""
+    """The source's gold plans, or else those that its texts follow, if they lie in the plan space."""
     shape, nodes = shape_of(source), nodes_of(source)
-    for plan in source.gold_plans:
+    for plan in source.gold_plans or (derived_plan(source, text) for text in source.references):
         walks = tuple(walk_from(shape, nodes.get(first, -1), facts) for first, facts in plan)
         if all(walks) and is_plan(shape, walks):
             yield walks
 
 
 def _count(golds: Iterable[Gold]) -> Counts:
-    return count_plans(([f.relation for f in source.facts], walks) for source, plans in golds for walks in plans)
+    return count_plans((sketch_of(source), walks) for source, plans in golds for walks in plans)
+
+
+def _golds(sources: Iterable[Source]) -> list[Gold]:
+    return [(source, plans) for source in sources if (plans := list(gold_walks(source)))]
+
+
+def extended(statistics: Statistics, sources: Iterable[Source]) -> Statistics:
+    """With these sources' plans counted too, under the same weights."""
+    counts = {table: dict(rows) for table, rows in statistics.counts.items()}
+    for table, rows in _count(_golds(sources)).items():
+        for condition, row in rows.items():
+            before = counts.setdefault(table, {}).get(condition, {})
+            counts[table][condition] = before | {outcome: before.get(outcome, 0) + n for outcome, n in row.items()}
+    return Statistics(counts, statistics.weights)
 
 
 def _fold(gold: Gold) -> int:
-    return zlib.crc32(repr(gold[0].facts).encode()) % _FOLDS
+    return zlib.crc32(min(fact.subject for fact in gold[0].facts).encode()) % _FOLDS
 
 
 class _Contest(NamedTuple):
@@ -81,11 +99,13 @@ def _fit(contests: Sequence[_Contest], weights: Floats) -> Floats:
 
 
 def learn(sources: Iterable[Source], seed: int = 0) -> Statistics:
-    """Weights are fitted with counts that never saw the source at hand.
+    """Weights are fitted with counts that never saw the entity at hand.
 
     Half the time the counts know none of its relations either, as with a user's own graph.
     """
-    golds = [(source, plans) for source in sources if (plans := list(gold_walks(source)))]
+    golds = _golds(sources)
+    if len(golds) < _ENOUGH_SOURCES:
+        raise InputError(f"a new planner needs {_ENOUGH_SOURCES} sources whose texts say all their facts")
     rng = random.Random(seed)
     folds = [_count(gold for gold in golds if _fold(gold) != number) for number in range(_FOLDS)]
     held_out = [*folds, *map(without_relations, folds)]

@@ -6,20 +6,20 @@ from functools import lru_cache
 from nlgtui.core.errors import InputError
 from nlgtui.core.plan import Plan, PlanFilter
 from nlgtui.core.source import Source
-from nlgtui.core.words import relation_words
 from nlgtui.systems.graph.bounded import BoundedRanking
 from nlgtui.systems.graph.exact import MAX_EXACT_FACTS, ExactRanking, Limits
 from nlgtui.systems.graph.experts import Experts
+from nlgtui.systems.graph.sketch import sketch_of
 from nlgtui.systems.graph.statistics import Statistics
-from nlgtui.systems.graph.walks import Walks, nodes_of, shape_of
+from nlgtui.systems.graph.walks import Walks, nodes_of
 
 MAX_FACTS_PER_TEXT = 1000
 
-_experts = lru_cache(maxsize=256)(Experts)
+_experts = lru_cache(maxsize=64)(Experts)
 
 
 def experts_for(statistics: Statistics, source: Source) -> Experts:
-    return _experts(statistics, shape_of(source), tuple(relation_words(fact.relation) for fact in source.facts))
+    return _experts(statistics, sketch_of(source))
 
 
 def plan_of(experts: Experts, walks: Walks, rank: int | None = None) -> Plan:
@@ -28,7 +28,7 @@ def plan_of(experts: Experts, walks: Walks, rank: int | None = None) -> Plan:
 
 
 class GraphSpace:
-    """Names play no part in it, so the rows of a table share one."""
+    """It rests on a sketch of the graph, so the rows of a table share one."""
 
     def __init__(self, experts: Experts, limits: Limits) -> None:
         self._experts = experts

@@ -1,5 +1,6 @@
 """The `graph` system: Step-by-Step's plans, said by the shared realizer."""
 
+import random
 import shutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -9,13 +10,12 @@ from typing import TYPE_CHECKING, Any, cast
 from nlgtui.core.errors import InputError
 from nlgtui.core.folders import read_manifest, shipped, write_manifest
 from nlgtui.core.plan import Plan, PlanFilter, PlanSpace
-from nlgtui.core.realization import Alternative, Realization
+from nlgtui.core.realization import Alternative, Audit, Realization
 from nlgtui.core.source import Source
 from nlgtui.core.system import Checkpoint, Progress, Schedule, Settings, carry_on
 from nlgtui.core.views import Branch, Marked
 from nlgtui.systems.graph import display, edits
 from nlgtui.systems.graph.framing import frames_of
-from nlgtui.systems.graph.learning import learn
 from nlgtui.systems.graph.space import experts_for, plan_of, space_for
 from nlgtui.systems.graph.statistics import Statistics
 from nlgtui.systems.graph.walks import Step, Walks, is_plan, shape_of
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from nlgtui.wording.realizer import Realizer
 
 _ALTERNATIVES = 6
-_ENOUGH_GOLD_PLANS = 200
+_SELF_TRAINING_DEPTH = 60
 
 
 class GraphSystem:
@@ -91,27 +91,41 @@ class GraphSystem:
         found = self._realizer.candidates([framed.frame for framed in sentences], _ALTERNATIVES, rerank, checkpoint)
         alternatives = []
         for number, (framed, candidates) in enumerate(zip(sentences, found, strict=True)):
-            for template, findings, fluency, read_back in candidates:
+            for candidate in candidates:
                 narration = Narration(source, self._realizer.lexicon.common_nouns)
-                narration.add([template], framed.entities, framed.flags, findings, framed.loops)
-                scores = {"fluency": fluency} | ({} if read_back is None else {"read back": read_back})
+                narration.add([candidate.template], framed.entities, framed.flags, candidate.findings, framed.loops)
+                scores = {"fluency": candidate.fluency, "clarity": candidate.clarity}
+                scores |= {} if candidate.read_back is None else {"read back": candidate.read_back}
                 alternatives.append(Alternative(number, narration.finish(), scores))
         return alternatives
+
+    def audit(self, source: Source, text: str) -> Audit:
+        from nlgtui.wording.audit import audit
+
+        return audit(source, text)
 
     def train(
         self, sources: Iterable[Source], out: Path, schedule: Schedule, report: Callable[[Progress], None]
     ) -> None:
-        """Sources with gold plans teach the planner; with too few of them, it is kept. All texts teach the realizer."""
+        """Sources without texts are for self-training, each on one of its better plans."""
+        from nlgtui.systems.graph.learning import extended, learn
         from nlgtui.wording.training import train_realizer
 
-        sources = list(sources)
+        sources, rng = list(sources), random.Random(self._settings.seed)
+        unlabelled = []
+        for source in sources:
+            if not source.references:
+                space = self.space(source)
+                [plan] = space.at([rng.randint(1, min(_SELF_TRAINING_DEPTH, space.depth // 10 + 2, space.depth))])
+                unlabelled += [framed.frame for framed in frames_of(source, cast(Walks, plan.structure))]
         if schedule.epochs:
             start = None if schedule.from_base else self._folder
-            train_realizer(sources, start, out, schedule, self._settings, report)
+            train_realizer(sources, unlabelled, start, out, schedule, self._settings, report)
+            extended(self._statistics, sources).save(out)
         else:
+            planner = learn(sources, self._settings.seed)
             shutil.copytree(
                 self._folder, out, dirs_exist_ok=True, ignore=shutil.ignore_patterns("checkpoint.*", "*.md")
             )
-        enough = sum(len(source.gold_plans) for source in sources) >= _ENOUGH_GOLD_PLANS
-        (learn(sources, self._settings.seed) if enough else self._statistics).save(out)
+            planner.save(out)
         write_manifest(out, name=out.resolve().name, system=self.name)
