@@ -2,18 +2,21 @@
 
     python benchmarks/corruptions.py CORPORA [--split dev] [--model FOLDER]
 
-The right sentences are people's, aligned with their facts and not filtered by the check. Each corruption changes
-the wording of one fact and keeps the names, so only the words can give it away.
+The sentences are people's, aligned with their facts and not filtered by the check. Many add or bend something, so
+right_sentences.txt lists those of a dev sample that were model-labelled as right. A corruption parts one fact from
+its wording; the check never looks at what kind of name stands in a slot, so only the words can give it away.
 """
 
 import random
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from statistics import mean
 
 from corpora import arguments, rel2text, webnlg
 
-from nlgtui.wording.check import check
+from nlgtui.core.source import digest
+from nlgtui.wording.check import UNCLEAR, check
 from nlgtui.wording.english import content_stems
 from nlgtui.wording.examples import aligned_pairs
 from nlgtui.wording.frames import Frame, Pair, Slot
@@ -75,7 +78,9 @@ def corrupted(pairs: Sequence[Pair], kind: str) -> Iterator[Pair]:
 
 
 def report(label: str, pairs: Sequence[Pair], lexicon: Lexicon) -> None:
-    print(f"{label}: flags {mean(bool(check(*pair, lexicon)) for pair in pairs):.1%} of {len(pairs)} right sentences")
+    rejected = mean(bool(check(*pair, lexicon)) for pair in pairs)
+    doubted = mean(not check(*pair, lexicon) and min(lexicon.odds(*pair)) < UNCLEAR for pair in pairs)
+    print(f"{label}: of {len(pairs)} sentences, rejects {rejected:.1%} and passes {doubted:.1%} with a doubt")
     caught = []
     for kind in CORRUPTIONS:
         if found := [bool(check(*pair, lexicon)) for pair in list(corrupted(pairs, kind))[:EACH]]:
@@ -87,5 +92,9 @@ def report(label: str, pairs: Sequence[Pair], lexicon: Lexicon) -> None:
 if __name__ == "__main__":
     given = arguments(__doc__).parse_args()
     lexicon = Lexicon.load(given.model)
+    lines = Path(__file__).with_name("right_sentences.txt").read_text(encoding="utf-8").splitlines()
+    dev = {digest(pair)[:8]: pair for pair in aligned_pairs(webnlg(given.corpora, "dev"))}
+    right = [dev[key] for line in lines if not line.startswith("#") for key in line.split() if key in dev]
+    report("WebNLG 2020 dev, labelled right", right, lexicon)
     report(f"WebNLG 2020 {given.split}", aligned_pairs(webnlg(given.corpora, given.split)), lexicon)
     report("Rel2Text dev", aligned_pairs(rel2text(given.corpora)), lexicon)

@@ -21,21 +21,23 @@ from nlgtui.wording.english import (
     stem,
     words,
 )
-from nlgtui.wording.frames import Frame, Link, Template
+from nlgtui.wording.frames import Frame, Link, Template, prose_of
 from nlgtui.wording.lexicon import Lexicon
 from nlgtui.wording.roles import is_misattached, is_turned
 
-WRONG, DOUBTFUL, SURE = -2.0, 0.5, 2.5
-"""The reader's log odds: below the first a sentence fails, and below the second a better one is worth seeking."""
+# Levels of the reader's log odds.
+WRONG = -2.5
+UNCLEAR = -0.5
+"""Below it, a sentence that is printed carries a doubt."""
+DOUBTFUL = 0.5
+"""Below it, a better sentence is worth seeking."""
+SURE = 2.5
 
 # The value itself says these: "opened in 1964" needs no "year".
 _IMPLIED = content_stems("date year place name number type instance count")
 
 _KINDS = {stem(kind): content_stems(evidence) for kind, evidence in KIND_NOUNS.items()}
-_GARBLED = re.compile(
-    r"\b([^\W\d]+) \1\b|\b(\w+ \w+) \2\b|<\d>/?\w|\)'s|^ This <"
-    r"|\bwhich, (?:is|was)|^ (?:The )?<0>, (?:is|was|has) |\b(?:by|of|in|is|was|(?:who|which) \w+), (?:the )?<"
-)
+_GARBLED = re.compile(r"\b([^\W\d]+) \1\b|\b(\w+ \w+) \2\b|<\d>/?\w|\)'s|^ This <")
 _VERB = re.compile(r"\b(?:is|was|are|were|has|have|had|can|includes?|comes?|plays?|began|took|\w+ed)\b")
 _CLAUSE_BREAK = re.compile(r"[,;]| (?:and|but|which|that|with|though|although|while)\b")
 
@@ -120,15 +122,16 @@ def _additions(frame: Frame, prose: str, lexicon: Lexicon) -> Iterator[str]:
 
     # "Located in the nearest town of" says more than "nearest town" does.
     for link in frame.links:
-        if link.object and (link.relation not in lexicon.known or " " in link.relation) and not link.verbatim:
+        is_known = link.relation in lexicon.known
+        if link.object and not link.verbatim and (" " in link.relation or not is_known):
             lead_in = rf"\b(\w+) (?:in|on|at|from|by|to) (?:the|an?) R (?:of )?(?:the )?<{link.object}>"
             found = re.findall(lead_in, prose.replace(f" {link.relation} ", " R "))
-            yield from (word for word in found if stem(word) not in licensed)
+            yield from (word for word in found if stem(word) not in licensed and (word == "located" or not is_known))
 
 
 def check(frame: Frame, template: Template, lexicon: Lexicon, odds: Sequence[float] = ()) -> list[Finding]:
     """`odds` are the reader's, if the caller has them already."""
-    prose = "".join(part if isinstance(part, str) else f" <{part.number}>" for part in template)
+    prose = prose_of(template)
     spelt = re.findall(r"[^\W_]+", re.sub(r"<\d>", "_", prose))
     findings = list(_polarity_findings(frame, prose))
     for link, its_odds in zip(frame.links, odds or lexicon.odds(frame, template), strict=True):

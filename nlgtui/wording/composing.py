@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from nlgtui.wording.english import FUNCTION_WORDS, words
-from nlgtui.wording.frames import Form, Frame, Link, Pair, Slot
+from nlgtui.wording.frames import Form, Frame, Link, Pair, Slot, Template, prose_of
 from nlgtui.wording.swapping import swap_relations
 
 _SWAPPED_SHARE, _COMPOSED_SHARE = 0.12, 0.2
@@ -31,14 +31,14 @@ class Clause(NamedTuple):
         return self.before.startswith("'s")
 
 
-def _clauses(frame: Frame, template: Sequence[str | Slot]) -> Iterator[Clause]:
+def _clauses(frame: Frame, template: Template) -> Iterator[Clause]:
     relation = frame.links[0].relation
     match frame.links, template:
         case (Link(subject, _, int()),), (Slot(0, Form.NAME), str(verb), Slot(1, form), str(rest)):
             is_plain = re.match(r" (?:is|was|\w+s|\w+ed)\b(?! wh)", verb) and "," not in verb + rest
             if is_plain and set(words(relation)) - FUNCTION_WORDS <= set(words(verb + rest)) and form < Form.THING:
                 yield Clause(relation, frame.names[1], verb, rest.removesuffix("."), bool(subject), form)
-    prose = "".join(part if isinstance(part, str) else f" <{part.number}>" for part in template)
+    prose = prose_of(template)
     for link in frame.links:
         noun, one, other = re.escape(link.relation), f"(?:the )?<{link.subject}>", f"(?:the )?<{link.object}>"
         uses = rf"[Tt]he {noun} of {one} (?:is|was) {other}|{one}'s {noun} is {other}|{other} is the {noun} of {one}"

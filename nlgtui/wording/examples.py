@@ -1,6 +1,7 @@
 """Sources with texts -> the sentences that the realizer is trained on."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -9,13 +10,16 @@ from nlgtui.wording.alignment import align
 from nlgtui.wording.check import check
 from nlgtui.wording.clues import layout_of
 from nlgtui.wording.composing import made_pairs
-from nlgtui.wording.frames import Form, Frame, Pair, Slot, Template
+from nlgtui.wording.frames import Form, Frame, Pair, Slot, Template, prose_of
 from nlgtui.wording.lexicon import Lexicon
 from nlgtui.wording.polishing import lists_its_values, polish
 
 _MOST_ALIKE = 16
 """Sentences kept for any one arrangement of relations. Corpora repeat their common ones thousands of times."""
 _LEAST_ODDS = -0.5
+_STRAY_COMMA = re.compile(
+    r"(?:\bwhich|^ (?:The )?<0>), (?:is|was|has) |\b(?:by|of|in|is|was|(?:who|which) \w+), (?:the )?<"
+)
 _RAREST_SHARE = 0.002
 """A wording of a relation that is rarer than this is mostly a slip or a wrong alignment."""
 
@@ -30,6 +34,7 @@ def is_exemplary(frame: Frame, template: Template, lexicon: Lexicon) -> bool:
     return (
         all(slot.form is not Form.PERSON for slot in slots[1:])
         and min(lexicon.odds(frame, template)) > _LEAST_ODDS
+        and not _STRAY_COMMA.search(prose_of(template))
         and not check(frame, template, lexicon)
         and polish(frame, template, lexicon) == template
         and lists_its_values(frame, template)

@@ -52,3 +52,8 @@ Template = tuple[str | Slot, ...]
 """The space before a slot is implied; a possessive is a slot followed by `'s`, whatever its form."""
 
 Pair = tuple[Frame, Template]
+
+
+def prose_of(template: Template) -> str:
+    """With `<0>`, `<1>`... for the slots."""
+    return "".join(part if isinstance(part, str) else f" <{part.number}>" for part in template)

@@ -18,7 +18,7 @@ from nlgtui.neural import batches, store
 from nlgtui.neural.devices import fast_format, pick_device
 from nlgtui.neural.search import Rules
 from nlgtui.neural.vocabulary import UNKNOWN
-from nlgtui.wording.check import DOUBTFUL, SURE, Finding, check
+from nlgtui.wording.check import DOUBTFUL, SURE, UNCLEAR, Finding, check
 from nlgtui.wording.codec import Codec, hint
 from nlgtui.wording.english import GENDERED
 from nlgtui.wording.frames import MAX_SLOTS, Frame, Template
@@ -148,7 +148,9 @@ class Realizer:
 
 def _doubts(frame: Frame, best: Candidate) -> tuple[Finding, ...]:
     judged = zip(frame.links, best.odds, strict=True)
-    return tuple(Finding("doubt", f"“{link.relation}” may not be said rightly") for link, odds in judged if odds < 0)
+    return tuple(
+        Finding("doubt", f"“{link.relation}” may not be said rightly") for link, odds in judged if odds < UNCLEAR
+    )
 
 
 def _abstracted(frame: Frame) -> Frame:

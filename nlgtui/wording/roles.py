@@ -59,7 +59,10 @@ def is_misattached(link: Link, frame: Frame, prose: str, seems_right: bool) -> b
     named = max(place for place in range(at) if slots[place] == holder)
     if value == link.object and gaps[at].startswith("'s") and slots.count(value) == 1:
         return True  # "A bought B's branch, C" does not say that A bought B.
-    is_owner = gaps[named].startswith("'s") or (not named and re.match(r" The \w[\w ]* (?:of|for) (?:the )?<", prose))
+    opens_clause = not named or gaps[named - 1].endswith((",", " and"))
+    is_owner = (opens_clause and gaps[named].startswith("'s")) or (
+        not named and re.match(r" The \w[\w ]* (?:of|for) (?:the )?<", prose)
+    )
     if is_owner and at > named + 1 and _BARE_VERB.match(gaps[at - 1]):
         return True  # "A's head is B and owns C" says it of the head.
     if holder != slots[0] and at > named + 1 and gaps[at - 1].startswith(", and") and _BARE_VERB.match(gaps[at - 1]):
