@@ -39,7 +39,7 @@ def main(device: torch.device, rows: int) -> None:
         store.load(FOLDER, torch.device("cpu"), torch.float32),
     )
     codec = Codec(vocabulary)
-    sources, rules = list(map(codec.encode_frame, frames)), realizer.rules(frames)
+    sources, rules = list(map(codec.encode_frame, frames)), realizer.shortlist.rules(frames)
 
     expected = batches.write(exact, sources[:CHECKED], rules, 1, carry_on)
     found = batches.write(realizer.model, sources[:CHECKED], rules, 1, carry_on)

@@ -29,7 +29,7 @@ def tiny():
 
 
 def rules(count, most=(0, 0), longest=40):
-    return Rules([3, 4], [most] * count, [], [2], [longest] * count)
+    return Rules([3, 4], [most] * count, [], range(5, 20), [[]] * count, [longest] * count)
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +67,7 @@ def test_cached_batched_search_scores_as_the_plain_model_does(copier, width):
 
 
 def test_rules_make_an_unwilling_model_say_what_is_due(copier):
-    only_slots = Rules([3, 4], [(1, 1)], [], [2, *range(5, 20)], [40])
+    only_slots = Rules([3, 4], [(1, 1)], [], [], [[]], [40])
     [hypotheses] = batches.write(copier, [[5, END]], only_slots, 3, carry_on)
     assert {tokens for tokens, _ in hypotheses} == {(3, 4), (4, 3)}
     assert batches.write(copier, [[5, END]], only_slots._replace(longest=[1]), 3, carry_on) == [[]]
@@ -98,6 +98,12 @@ def test_batches_on_several_threads_halve_when_memory_runs_out(copier, monkeypat
     found = batches.write(copier, SOURCES * 5, rules(20), 1, carry_on)
     assert [[*row[0].tokens, END] for row in found] == SOURCES * 5
     assert max(sizes) > 2 and torch.get_num_threads() == threads
+
+
+def test_a_sources_own_tokens_are_barred_to_the_rest_of_its_batch(copier):
+    narrow = rules(2)._replace(common=range(6, 20), own=[[5], []])
+    (first,), (second,) = batches.write(copier, [SOURCES[0]] * 2, narrow, 1, carry_on)
+    assert 5 in first.tokens and 5 not in second.tokens
 
 
 def test_search_stops_at_the_step_where_it_is_cancelled(copier):

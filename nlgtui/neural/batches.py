@@ -64,9 +64,9 @@ def write(
 ) -> list[list[Hypothesis]]:
     def work(batch: list[int]) -> list[list[Hypothesis]]:
         checkpoint()
-        own = rules._replace(most=[rules.most[n] for n in batch], longest=[rules.longest[n] for n in batch])
+        own = rules.of(batch)
         steps = max(own.longest) + STEPS_BETWEEN_LOOKS[model.device.type]
-        return search(T5Decoding(model, [sources[n] for n in batch], steps), own, width, checkpoint)
+        return search(T5Decoding(model, [sources[n] for n in batch], steps, own.writable()), own, width, checkpoint)
 
     return _run(work, [len(source) * (1 + width) // 2 for source in sources], model.device)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import torch
 from torch import Tensor
 
 from nlgtui.neural.t5 import T5, pad
@@ -35,8 +36,9 @@ class _Cache:
 
 
 class T5Decoding:
-    def __init__(self, model: T5, sources: Sequence[Sequence[int]], longest: int) -> None:
-        self._model, self.device = model, model.device
+    def __init__(self, model: T5, sources: Sequence[Sequence[int]], longest: int, writable: Sequence[int]) -> None:
+        self._model, self.writable = model, torch.tensor(writable, device=model.device)
+        self._head = model.make_head(model.embedding.weight[self.writable])
         memories, self._mask = model.encode(pad(sources, model.device))
         self._memories = [[part.contiguous() for part in memory] for memory in memories]
         self._bias = model.decoder_bias(longest, causal=True)
@@ -47,8 +49,8 @@ class T5Decoding:
         """[B, K] -> the next token's logits, [B, K, V]"""
         self._position += 1
         bias = self._bias[:, :, self._position - 1 : self._position, : self._position]
-        logits = self._model.decode(tokens.reshape(-1, 1), bias, self._memories, self._mask, self._caches)
-        return logits.view(*tokens.shape, -1)
+        states = self._model.decode(tokens.reshape(-1, 1), bias, self._memories, self._mask, self._caches)
+        return self._head(states).float().view(*tokens.shape, -1)
 
     def take(self, hypotheses: Tensor, sources: Tensor | None) -> None:
         for cache in self._caches:

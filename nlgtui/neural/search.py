@@ -1,6 +1,6 @@
 """The one beam search. It knows no model, and keeps count of the tokens that a text must hold.
 
-Shapes: B sources, K hypotheses for each, V vocabulary, C counted tokens.
+Shapes: B sources, K hypotheses for each, V writable tokens, C counted tokens.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from nlgtui.core.system import Checkpoint, carry_on
-from nlgtui.neural.t5 import END, PAD
+from nlgtui.neural.t5 import END, PAD, pad
 
 _SHED_SHARE = 0.2
 """Dropping finished sources copies the caches, so it waits until this share of a batch is finished."""
@@ -19,7 +19,8 @@ STEPS_BETWEEN_LOOKS = {"cpu": 1, "mps": 4, "cuda": 4}
 
 
 class Decoding(Protocol):
-    device: torch.device
+    writable: Tensor
+    """[V], rising: all that the rules allow any source of the batch. Scoring fewer tokens is faster."""
 
     def step(self, tokens: Tensor) -> Tensor:
         """[B, K] -> the next token's logits, [B, K, V]"""
@@ -36,15 +37,25 @@ class Rules(NamedTuple):
     """[B, C]"""
     closing: Sequence[int]
     """Tokens that must wait until all that are due have been written."""
-    banned: Sequence[int]
+    common: Sequence[int]
+    """The other tokens that any text may hold."""
+    own: Sequence[Sequence[int]]
+    """[B], further tokens that only this source's text may hold."""
     longest: Sequence[int]
     """[B]"""
+
+    def of(self, places: Sequence[int]) -> "Rules":
+        most, own = ([rows[n] for n in places] for rows in (self.most, self.own))
+        return self._replace(most=most, own=own, longest=[self.longest[n] for n in places])
+
+    def writable(self) -> list[int]:
+        return sorted({END, *self.counted, *self.closing, *self.common}.union(*self.own))
 
 
 class Hypothesis(NamedTuple):
     tokens: tuple[int, ...]
     score: float
-    """Mean log probability for a token, under the model alone."""
+    """Mean log probability for a token, under the model alone among the tokens that the source may write."""
 
 
 def search(decoding: Decoding, rules: Rules, width: int, checkpoint: Checkpoint = carry_on) -> list[list[Hypothesis]]:
@@ -52,11 +63,14 @@ def search(decoding: Decoding, rules: Rules, width: int, checkpoint: Checkpoint 
 
     A hypothesis that ends keeps its place in the beam, so a width of 1 is greedy search.
     """
-    device = decoding.device
-    counted, closing, banned, longest = (
+    writable, device = decoding.writable, decoding.writable.device
+    counted, closing, common, longest = (
         torch.tensor(values, dtype=torch.long, device=device)
-        for values in (rules.counted, [END, *rules.closing], [PAD, *rules.banned], rules.longest)
+        for values in (rules.counted, [END, *rules.closing], rules.common, rules.longest)
     )
+    counted_at, closing_at = torch.searchsorted(writable, counted), torch.searchsorted(writable, closing)
+    barred = ~torch.isin(writable, torch.cat([counted, closing, common])).expand(len(longest), 1, -1)  # [B, 1, V]
+    barred.scatter_(2, torch.searchsorted(writable, pad([[END, *own] for own in rules.own], device))[:, None], False)
     most = torch.tensor(rules.most, dtype=torch.long, device=device)[:, None]  # [B, 1, C]
     places = torch.arange(len(most), device=device)
     history = torch.full((len(most), width, 1), PAD, device=device)
@@ -68,18 +82,17 @@ def search(decoding: Decoding, rules: Rules, width: int, checkpoint: Checkpoint 
 
     while len(places):
         checkpoint()
-        chances = decoding.step(history[:, :, -1]).log_softmax(-1)  # [B, K, V]
-        chances.index_fill_(2, banned, -torch.inf)
-        chances[:, :, counted] = chances[:, :, counted].masked_fill(uses >= most, -torch.inf)
+        chances = decoding.step(history[:, :, -1]).masked_fill_(barred, -torch.inf).log_softmax(-1)  # [B, K, V]
+        chances[:, :, counted_at] = chances[:, :, counted_at].masked_fill(uses >= most, -torch.inf)
         owing = ((uses == 0) & (most > 0)).any(-1, keepdim=True)
-        chances[:, :, closing] = chances[:, :, closing].masked_fill(owing, -torch.inf)
+        chances[:, :, closing_at] = chances[:, :, closing_at].masked_fill(owing, -torch.inf)
 
         gains, tokens = chances.topk(width) if width > 1 else chances.max(-1, keepdim=True)  # [B, K, K]
         gains = gains.masked_fill(ended[:, :, None], -torch.inf)
         gains[:, :, 0].masked_fill_(ended, 0)
         scores, picks = (scores[:, :, None] + gains).flatten(1).topk(width)
         rows, origins = torch.arange(len(places), device=device)[:, None], picks // width
-        tokens = tokens.flatten(1).gather(1, picks).masked_fill(ended[rows, origins], END)
+        tokens = writable[tokens.flatten(1).gather(1, picks)].masked_fill(ended[rows, origins], END)
         history = torch.cat([history[rows, origins], tokens[:, :, None]], -1)
         uses = uses[rows, origins] + (tokens[:, :, None] == counted)
         overdue = (history.shape[2] > longest)[:, None] & (tokens != END)
@@ -95,7 +108,7 @@ def search(decoding: Decoding, rules: Rules, width: int, checkpoint: Checkpoint 
                 results[place] = _ranked(texts, totals)
             kept = (~finished).nonzero()[:, 0]
             places, history, uses, scores = places[kept], history[kept], uses[kept], scores[kept]
-            ended, most, longest = ended[kept], most[kept], longest[kept]
+            ended, most, longest, barred = ended[kept], most[kept], longest[kept], barred[kept]
             decoding.take(hypotheses[kept].flatten(), kept)
         elif width > 1:
             decoding.take(hypotheses.flatten(), None)

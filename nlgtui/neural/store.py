@@ -49,7 +49,7 @@ def load(folder: Path, device: torch.device, number_format: torch.dtype) -> tupl
                     dtype = number_format if isinstance(module, Linear) else torch.float32
                     module.weight = torch.nn.Parameter(weight.to(device, dtype))
         if number_format == torch.int8:
-            model.head = Int8Linear(model.embedding.weight.detach())
+            model.make_head = Int8Linear
         return model, Vocabulary(network["marks"], network["pieces"])
     except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
         raise ModelError(f"cannot load the model in {folder}: {error}") from error

@@ -136,6 +136,10 @@ class DecoderLayer(EncoderLayer):
         self.cross = CrossAttention(config)
 
 
+def _plain_head(rows: Tensor) -> Callable[[Tensor], Tensor]:
+    return lambda x: functional.linear(x, rows)
+
+
 class T5(nn.Module):
     """The residual stream stays in float32 whatever the linear layers use: it overflows float16."""
 
@@ -149,8 +153,8 @@ class T5(nn.Module):
         self.decoder_bias = PositionBias(_BUCKETS, config.heads)
         self.decoder = nn.ModuleList(DecoderLayer(config) for _ in range(config.decoder_layers))
         self.decoder_norm = Norm(config.width)
-        self.head: nn.Module | None = None
-        """A faster copy of the embedding, for scoring the next token."""
+        self.make_head: Callable[[Tensor], Callable[[Tensor], Tensor]] = _plain_head
+        """From rows of the embedding, a layer that scores those tokens."""
 
     @classmethod
     def from_weights(cls, config: T5Config, weights: Mapping[str, Tensor]) -> "T5":
@@ -180,15 +184,15 @@ class T5(nn.Module):
         mask: Tensor,
         caches: Sequence[Remember] | None = None,
     ) -> Tensor:
-        """[B * K, T] -> logits [B * K, T, V]"""
+        """[B * K, T] -> [B * K, T, D], to be multiplied with the embedding."""
         x = functional.embedding(tokens, self.embedding.weight)
         for number, layer in enumerate(cast(Sequence[DecoderLayer], self.decoder)):
             x = layer.attention(x, bias, caches[number] if caches else None)
             x = layer.feed(layer.cross(x, memories[number], mask))
-        x = self.decoder_norm(x) * self.config.width**-0.5
-        return (self.head(x) if self.head else functional.linear(x, self.embedding.weight)).float()
+        return cast(Tensor, self.decoder_norm(x) * self.config.width**-0.5)
 
     def forward(self, sources: Tensor, targets: Tensor) -> Tensor:
         """The logits of each target token given those before it: [B, T, V]."""
         shifted = functional.pad(targets[:, :-1], (1, 0), value=PAD)
-        return self.decode(shifted, self.decoder_bias(targets.shape[1], causal=True), *self.encode(sources))
+        x = self.decode(shifted, self.decoder_bias(targets.shape[1], causal=True), *self.encode(sources))
+        return self.make_head(self.embedding.weight)(x).float()

@@ -28,13 +28,14 @@ from nlgtui.wording.roles import is_misattached, is_turned
 # Levels of the reader's log odds.
 WRONG = -2.5
 UNCLEAR = -0.5
-"""Below it, a sentence that is printed carries a doubt."""
+"""Below it, a known relation carries a doubt, and any other fails."""
 DOUBTFUL = 0.5
 """Below it, a better sentence is worth seeking."""
 SURE = 2.5
 
 # The value itself says these: "opened in 1964" needs no "year".
-_IMPLIED = content_stems("date year place name number type instance count")
+_IMPLIED = content_stems("date year period place location name number type instance count")
+_ALTERNATIVES = re.compile(r"\w+(?:(?:, \w+)* or \w+|(?: ?/ ?\w+)+)")
 
 _KINDS = {stem(kind): content_stems(evidence) for kind, evidence in KIND_NOUNS.items()}
 _GARBLED = re.compile(r"\b([^\W\d]+) \1\b|\b(\w+ \w+) \2\b|<\d>/?\w|\)'s|^ This <")
@@ -70,10 +71,18 @@ def _keeps_its_words(link: Link, frame: Frame, prose: str) -> bool:
     if link.relation in KIND_RELATIONS and link.object is not None and link.relation != "type":
         return bool(re.search(rf"\b(?:[Aa]n?|[Tt]he|of)(?: <\d>,?(?: and)?)* <{link.object}>", prose))
     needed = own if link.object is None else (own - _IMPLIED) or own - content_stems("type instance")
+    for group in map(content_stems, _ALTERNATIVES.findall(link.relation)):
+        needed -= group if group & said else set()
     # "engine type | V8 engine" need not say "engine" twice.
     in_value = set() if link.object is None else content_stems(frame.names[link.object])
     symbols = set(re.findall(r"[^\w\s/,.;:()'-]", link.relation))
     return symbols <= set(prose) and all(_says(said, word) or (len(needed) > 1 and word in in_value) for word in needed)
+
+
+def _guessed_verb(link: Link, prose: str) -> str | None:
+    """ "Owned by the B kit supplier" keeps the relation's words, but says another."""
+    verbs = re.findall(rf"(\w+ed) by (?:the |an? )?<{link.object}>", prose)
+    return next((verb for verb in verbs if not _says(content_stems(link.relation), stem(verb))), None)
 
 
 def _fact_finding(link: Link, odds: float, frame: Frame, prose: str, is_known: bool) -> Finding | None:
@@ -84,10 +93,12 @@ def _fact_finding(link: Link, odds: float, frame: Frame, prose: str, is_known: b
         return None
     if is_turned(link, frame, prose):
         return Finding("direction", f"“{link.relation}” is turned round or has the wrong value")
-    if is_misattached(link, frame, prose, is_known and odds > SURE):
+    if is_misattached(link, frame, prose, is_known and odds > DOUBTFUL):
         return Finding("attachment", f"“{link.relation}” seems to be said of another entity")
-    if odds <= WRONG:
+    if odds <= (WRONG if is_known else UNCLEAR):
         return Finding("direction", f"“{link.relation}” seems turned round, or said of another entity")
+    if not is_known and odds < 2 * SURE and (guess := _guessed_verb(link, prose)):
+        return Finding("addition", f"“{guess} by” is not in the data")
     return None
 
 

@@ -39,6 +39,13 @@ KIND_NOUNS = {
     for kind in kinds.split()
 }
 
+PARTICIPLES = dict(
+    pair.split(":")
+    for pair in """held:hold spoken:speak kept:keep written:write built:build won:win sold:sell made:make led:lead
+    paid:pay taught:teach bought:buy set:set known:know drawn:draw flown:fly grown:grow sung:sing""".split()
+)
+"""The irregular ones that relations hold, with their verbs."""
+
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ations?|ings?|ions?|ers?|ors?|ies|ied|ed|es|al|(?<!p)ly|s|e|y)$")
 
 
@@ -53,7 +60,7 @@ def stem(word: str) -> str:
     >>> {stem(word) for word in ("supplies", "supplied", "supplier", "supply")}
     {'suppl'}
     """
-    return _SUFFIX.sub("", word)[:5].removesuffix("i")
+    return _SUFFIX.sub("", PARTICIPLES.get(word, word))[:5].removesuffix("i")
 
 
 def content_stems(text: str) -> set[str]:

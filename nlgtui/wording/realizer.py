@@ -16,15 +16,13 @@ from cachetools import LRUCache
 from nlgtui.core.system import Checkpoint
 from nlgtui.neural import batches, store
 from nlgtui.neural.devices import fast_format, pick_device
-from nlgtui.neural.search import Rules
-from nlgtui.neural.vocabulary import UNKNOWN
 from nlgtui.wording.check import DOUBTFUL, SURE, UNCLEAR, Finding, check
 from nlgtui.wording.codec import Codec, hint
-from nlgtui.wording.english import GENDERED
-from nlgtui.wording.frames import MAX_SLOTS, Frame, Template
+from nlgtui.wording.frames import Frame, Template
 from nlgtui.wording.lexicon import Lexicon
 from nlgtui.wording.literal import has_own_sentence, literal
 from nlgtui.wording.polishing import polish
+from nlgtui.wording.shortlist import Shortlist
 from nlgtui.wording.splitting import Part, split
 
 WIDE = 4
@@ -65,15 +63,10 @@ class Realizer:
         self.description = f"{device} {str(number_format).removeprefix('torch.')}"
         self.model, vocabulary = store.load(folder, device, number_format)
         self.lexicon = Lexicon.load(folder)
+        self._codec, self._rerank = Codec(vocabulary), rerank
+        self.shortlist = Shortlist(self._codec, self.lexicon.words)
         self.lexicon.common_nouns |= vocabulary.lower_case_words()
         self.lexicon.words |= self.lexicon.common_nouns
-        self._codec, self._rerank = Codec(vocabulary), rerank
-        spellings = list(enumerate(vocabulary.spellings))
-        self._closing = [token for token, spelling in spellings if spelling == "."]
-        self._banned = [
-            UNKNOWN,
-            *(token for token, text in spellings if text[:1] == " " and text[1:].lower() in GENDERED),
-        ]
         self._cache: LRUCache[Frame, Wording] = LRUCache(_CACHED_SENTENCES)
 
     def say(self, frames: Sequence[Frame], checkpoint: Checkpoint) -> list[Wording]:
@@ -111,10 +104,6 @@ class Realizer:
             frames = [frame for frame in frames if frame not in known]
         return reasons
 
-    def rules(self, frames: Sequence[Frame]) -> Rules:
-        longest = [len(self._codec.encode_frame(frame)) + 6 * len(frame.links) + 8 for frame in frames]
-        return Rules(self._codec.slots, list(map(_most_mentions, frames)), self._closing, self._banned, longest)
-
     def candidates(
         self, frames: Sequence[Frame], width: int, rerank: bool, checkpoint: Checkpoint
     ) -> list[list[Candidate]]:
@@ -122,7 +111,7 @@ class Realizer:
         sources = [self._codec.encode_frame(frame) for frame in frames]
         found = []
         for frame, hypotheses in zip(
-            frames, batches.write(self.model, sources, self.rules(frames), width, checkpoint), strict=True
+            frames, batches.write(self.model, sources, self.shortlist.rules(frames), width, checkpoint), strict=True
         ):
             scores = {self._codec.decode_template(tokens): score for tokens, score in reversed(hypotheses)}
             found.append([self._judged(frame, template, score) for template, score in scores.items()])
@@ -138,8 +127,9 @@ class Realizer:
         return Candidate(template, tuple(check(frame, template, self.lexicon, odds)), fluency, odds)
 
     def _read_back(self, frames: Sequence[Frame], found: list[list[Candidate]], checkpoint: Checkpoint) -> None:
-        """Scores the candidates that passed by how well the model, run backwards, recovers their facts."""
-        places = [(n, k) for n, options in enumerate(found) for k, option in enumerate(options) if not option.findings]
+        """Where several candidates passed, scores each by how well the model, run backwards, recovers its facts."""
+        passed = [[k for k, option in enumerate(options) if not option.findings] for options in found]
+        places = [(n, k) for n, rivals in enumerate(passed) if len(rivals) > 1 for k in rivals]
         pairs = [self._codec.encode_backwards(frames[n], found[n][k].template) for n, k in places]
         totals = batches.log_likelihoods(self.model, pairs, checkpoint)
         for (n, k), (_, target), total in zip(places, pairs, totals, strict=True):
@@ -165,8 +155,3 @@ def _joined(frame: Frame, reason: str, pieces: Sequence[tuple[Part, Wording]]) -
         kind = "split" if len(pieces) > 1 else "turned" if pieces else "literal"
         findings = (Finding(kind, f"in the model's own sentence, {reason}"), *findings)
     return Wording(templates or (literal(frame.links[0]),), findings)
-
-
-def _most_mentions(frame: Frame) -> list[int]:
-    """An entity is named at most once for each of its facts."""
-    return [sum(slot in (link.subject, link.object) for link in frame.links) for slot in range(MAX_SLOTS)]

@@ -24,13 +24,17 @@ def is_turned(link: Link, frame: Frame, prose: str) -> bool:
     if core in ("part of", "type"):  # People say these of any containing place or kind.
         return bool(re.search(rf"^ (?:The )?<{link.object}> is (?:a )?R(?: of)? (?:the )?<{link.subject}>", said))
     if last in PREPOSITIONS:
-        objects = re.findall(rf" R {_SLOT}", said)
+        ending = " ".join(core.split()[-2:])
+        objects = re.findall(rf" R {_SLOT}", said.replace(f" {ending} ", " R "))
         subjects = re.findall(rf"(?:<\d>|which|and|that|who),? V\w*s {_SLOT}", stemmed) if last == "by" else []
+        if last == "of":
+            objects += re.findall(r"<(\d)>'s R", prose.replace(f" {core.removesuffix(' of')}", " R"))
     else:
         objects = re.findall(rf"(?:(?:has|had|with) an? R of|(?:'s|whose) R (?:is|was)) {_SLOT}", said)
         objects += re.findall(rf"(?:(?<=\d>)|which|that|who) R {_SLOT}(?!'s| is| was)", said)
         subjects = re.findall(rf"(?:is|was) (?:the|an?) R of {_SLOT}", said)
         subjects += re.findall(rf"^ The R of {_SLOT} (?:is|was)", said)
+        objects += re.findall(r"^ The R <(\d)> (?:is|was) <", said)
         if core == link.relation and re.fullmatch(r"\w+(?:[^s]s|ed)", core) and not core.endswith(("ers", "ors")):
             objects += re.findall(rf"(?:and|,) R {_SLOT}", said)
             subjects += re.findall(rf" V\w* by {_SLOT}", stemmed)
@@ -67,6 +71,8 @@ def is_misattached(link: Link, frame: Frame, prose: str, seems_right: bool) -> b
         return True  # "A's head is B and owns C" says it of the head.
     if holder != slots[0] and at > named + 1 and gaps[at - 1].startswith(", and") and _BARE_VERB.match(gaps[at - 1]):
         return True  # "A is in B, which has C, and has D" says it of A.
+    if at > named + 1 and not seems_right and _RELATIVE.match(gaps[at - 1]) and not _IS_A.search(gaps[at - 2]):
+        return True  # "A, which eats B, which lives in C" says it of B.
     if named and holder != slots[0] and slots[named - 1] != holder:
         # "A is in B and has C" says it of A.
         return bool(_NEW_PREDICATE.match(gaps[named])) and not re.search(
