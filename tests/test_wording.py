@@ -103,7 +103,7 @@ FLAGS = [Link(0, "foldable", None, True), Link(0, "oven safe", None, False)]
         ([Link(0, "sold or leased to", 1)], "<0> was sold to <1>.", "<0> was given to <1>.", "omission"),
         (
             [Link(1, "former coach of", 0)],
-            "<0>'s former coach is <1>.",
+            "<1> is the former coach of <0>.",
             "<0> was formerly the coach of <1>.",
             "direction",
         ),

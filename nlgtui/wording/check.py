@@ -26,7 +26,7 @@ from nlgtui.wording.lexicon import Lexicon
 from nlgtui.wording.roles import is_misattached, is_turned
 
 # Levels of the reader's log odds.
-WRONG = -2.5
+WRONG = -2.7
 UNCLEAR = -0.5
 """Below it, a known relation carries a doubt, and any other fails."""
 DOUBTFUL = 0.5
