@@ -26,6 +26,8 @@ from nlgtui.wording.shortlist import Shortlist
 from nlgtui.wording.splitting import Part, split
 
 WIDE = 4
+_MOST_FACTS_RETRIED = 4
+"""A longer sentence that fails reads better split, and costs the most to search for."""
 _CACHED_SENTENCES = 20_000
 _READ_BACK_WEIGHT, _CLARITY_WEIGHT = 0.2, 0.08
 
@@ -99,9 +101,9 @@ class Realizer:
                 best = candidates[0] if candidates else None
                 if not best or best.findings:
                     reasons[frame] = best.findings[0].detail if best else "an entity is missing"
-                elif width > 1 or best.clarity > DOUBTFUL:
+                elif width > 1 or best.clarity > DOUBTFUL or len(frame.links) > _MOST_FACTS_RETRIED:
                     known[frame] = self._cache[frame] = Wording((best.template,), _doubts(frame, best))
-            frames = [frame for frame in frames if frame not in known]
+            frames = [frame for frame in frames if frame not in known and len(frame.links) <= _MOST_FACTS_RETRIED]
         return reasons
 
     def candidates(

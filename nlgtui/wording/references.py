@@ -58,6 +58,9 @@ class Referents:
     def is_person(self, entity: str) -> bool:
         return entity in self._people
 
+    def takes_pronoun(self, entity: str) -> bool:
+        return entity in self._pronouns or not self.is_person(entity)
+
     def is_only_subject(self, entity: str, among: Iterable[str]) -> bool:
         """If so, "the birthplace" can only be this entity's."""
         return self._subjects.intersection(among) == {entity}

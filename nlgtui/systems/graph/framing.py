@@ -7,6 +7,7 @@ from nlgtui.core.source import Source
 from nlgtui.core.words import relation_words
 from nlgtui.systems.graph.walks import Walks, entity_ends
 from nlgtui.wording.frames import Frame, Link
+from nlgtui.wording.references import Referents
 
 
 class Framed(NamedTuple):
@@ -19,7 +20,7 @@ class Framed(NamedTuple):
 
 
 def frames_of(source: Source, walks: Walks) -> Iterator[Framed]:
-    topic = ""
+    topic, referents = "", Referents(source)
     for walk in walks:
         entities = [entity_ends(source, walk[0])[0]]
         links, flags, loops = [], [], []
@@ -37,7 +38,7 @@ def frames_of(source: Source, walks: Walks) -> Iterator[Framed]:
                 loops += [value] * (start == arrival)
                 entities.append(arrival)
         names = tuple(source.entities[entity] for entity in entities)
-        yield Framed(
-            Frame(names, tuple(links), entities.index(topic) if topic in entities else None), entities, flags, loops
-        )
+        # Only a pronoun could come of it, and frames that do not differ are said once.
+        goes_on = entities[0] == topic and referents.takes_pronoun(topic)
+        yield Framed(Frame(names, tuple(links), 0 if goes_on else None), entities, flags, loops)
         topic = entities[0]
