@@ -5,11 +5,12 @@ import pytest
 from nlgtui.core.folders import shipped
 from nlgtui.readers.triples import source_from_triples
 from nlgtui.wording.alignment import align
-from nlgtui.wording.check import check
+from nlgtui.wording.check import DOUBTFUL, check
 from nlgtui.wording.filling import Narration
 from nlgtui.wording.frames import Form, Frame, Link, Slot
 from nlgtui.wording.lexicon import Lexicon
 from nlgtui.wording.literal import literal
+from nlgtui.wording.polishing import polish
 from nlgtui.wording.splitting import split
 
 LEXICON = Lexicon.load(shipped("assets") / "graph")
@@ -107,17 +108,44 @@ FLAGS = [Link(0, "foldable", None, True), Link(0, "oven safe", None, False)]
             "<0> was formerly the coach of <1>.",
             "direction",
         ),
+        ([Link(1, "orbits", 0)], "<0> is orbited by <1>.", "<0> is the orbit of <1>.", "garbled"),
+        (FLAGS[:1], "<0> is foldable.", "The <0> foldable.", "garbled"),
+        ([Link(0, "weight", 1)], "<0> has a weight of <1>.", "<0>, has a dry and has a weight of <1>.", "garbled"),
         (ORBITS[1:], "<1> orbits <2> and is orbited by <3>.", "<1> orbits <2> and <3> orbits.", "direction"),
-        ([Link(0, "inception", 1)], "<0it>'s inception was on <1>.", "<0it>'s inception on <1>.", "omission"),
+        ([Link(0, "inception", 1)], "<0it>'s inception was on <1>.", "<0it>'s inception on <1>.", "garbled"),
         (FLAGS, "<0> is foldable and is not oven safe.", "<0> is not foldable and is oven safe.", "negation"),
         ([Link(0, "length", 1)], "<0> has a length of <1>.", "<0> has a length of <1> metres.", "addition"),
         ([Link(0, "country", 1)], "<0> is from <1>.", "<0> is a dish from <1>.", "addition"),
-        ([Link(0, "owner", 1)], "<0> is owned by <1>.", "<0> is owned by by <1>.", "repetition"),
+        ([Link(0, "owner", 1)], "<0> is owned by <1>.", "<0> is owned by by <1>.", "garbled"),
     ],
 )
 def test_the_check_tells_right_from_wrong(links, right, wrong, kind):
     assert kinds(links, right) == []
     assert kind in kinds(links, wrong)
+
+
+def test_words_that_never_lead_up_to_a_relation_leave_doubt():
+    frame = Frame(("A", "B"), (Link(0, "colour", 1),))
+    [usual], [stray] = (
+        LEXICON.odds(frame, template(f"<0> {verb} the colour <1>.")) for verb in ("comes in", "comes from")
+    )
+    assert stray <= DOUBTFUL < usual
+
+
+@pytest.mark.parametrize(
+    ("links", "written", "expected"),
+    [
+        (
+            [Link(0, "make", 1), Link(0, "mass", 2)],
+            "<0> is a <1>, has a mass of <2>.",
+            "<0> is a <1> and has a mass of <2>.",
+        ),
+        ([Link(0, "stop", 1), Link(0, "stop", 2)], "<0> stops at <1>, <2>.", "<0> stops at <1> and <2>."),
+        ([Link(0, "location", 1), Link(0, "location", 2)], "<0> is in <1>, <2>.", "<0> is in <1>, <2>."),
+    ],
+)
+def test_a_series_gets_its_and(links, written, expected):
+    assert polish(Frame(("A", "b", "c"), tuple(links)), template(written), LEXICON) == template(expected)
 
 
 def narrate(triples, *sentences):
@@ -196,6 +224,7 @@ def test_a_split_keeps_every_link_with_its_own_ends():
         (Link(0, "position held", 1), "The position held by <0> is <1>."),
         (Link(0, "set in period", 1), "<0> is set in the period <1>."),
         (Link(0, "twin town of", 1), "<0> is the twin town of <1>."),
+        (Link(0, "replaced", 1), "<0> replaced <1>."),
         (Link(0, "made of", 1), "<0> is made of <1>."),
         (Link(0, "has lid", None, False), "<0> does not have lid."),
         (Link(0, "{subject} floats | {subject} sinks", None, False, True), "<0> sinks."),

@@ -1,13 +1,16 @@
 """A T5 part-way through writing a batch: the keys and values that need not be computed again."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from nlgtui.neural.t5 import T5, pad
 
 _FIRST_CAPACITY = 24
+_ENCODED_AT_ONCE = 400
 
 
 class _Cache:
@@ -35,14 +38,29 @@ class _Cache:
         self._held = self._held[:, : len(rows)]
 
 
+def _encoded(model: T5, sources: Sequence[Sequence[int]]) -> tuple[list[list[Tensor]], Tensor]:
+    """As `T5.encode`. A processor takes a few sources at a time, which need less padding and stay in its cache."""
+    longest = max(map(len, sources))
+    rows = max(1, _ENCODED_AT_ONCE // longest) if model.device.type == "cpu" else len(sources)
+    whole: list[list[Tensor]] = []
+    masks = []
+    for start in range(0, len(sources), rows):
+        memories, mask = model.encode(pad(sources[start : start + rows], model.device))
+        _, heads, length, width = memories[0][0].shape
+        whole = whole or [[part.new_zeros(len(sources), heads, longest, width) for part in m] for m in memories]
+        for target, part in zip(chain(*whole), chain(*memories), strict=True):
+            target[start : start + rows, :, :length] = part
+        masks.append(functional.pad(mask, (0, longest - length), value=-torch.inf))
+    return whole, torch.cat(masks)
+
+
 class T5Decoding:
     def __init__(self, model: T5, sources: Sequence[Sequence[int]], longest: int, writable: Sequence[int]) -> None:
         self._model, self.writable = model, torch.tensor(writable, device=model.device)
         self._head = model.make_head(model.embedding.weight[self.writable])
-        memories, self._mask = model.encode(pad(sources, model.device))
-        self._memories = [[part.contiguous() for part in memory] for memory in memories]
+        self._memories, self._mask = _encoded(model, sources)
         self._bias = model.decoder_bias(longest, causal=True)
-        self._caches = [_Cache() for _ in memories]
+        self._caches = [_Cache() for _ in self._memories]
         self._position = 0
 
     def step(self, tokens: Tensor) -> Tensor:

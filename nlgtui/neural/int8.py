@@ -25,12 +25,12 @@ class Int8Linear(nn.Module):
         self._weight = torch.ops.onednn.qlinear_prepack((weight / scale[:, None]).round_().to(torch.int8), None)
         self._scale, self._zero_points = scale, torch.zeros(len(scale), dtype=torch.long)
         self._zero, self._levels = (0, 255) if non_negative_input else (128, 127)
-        self._rounding = torch.tensor(self._zero + 0.5)
 
     def forward(self, x: Tensor) -> Tensor:
         widest = (x.abs() if self._zero else x).amax(-1, keepdim=True).clamp_(min=1e-8).div_(self._levels)
-        codes = torch.addcdiv(self._rounding, x, widest).to(torch.uint8)
-        result: Tensor = torch.ops.onednn.qlinear_pointwise(
+        # torch has no vector code for floats to bytes; by way of int16 is three times as fast.
+        codes = x.mul(widest.reciprocal()).add_(self._zero + 0.5).to(torch.int16).to(torch.uint8)
+        result: Tensor = torch.ops.onednn.qlinear_pointwise.default(
             *(codes, 1.0, self._zero, self._weight, self._scale, self._zero_points),
             *(None, 1.0, 0, torch.float32, "none", [], ""),
         )

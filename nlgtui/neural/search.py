@@ -12,7 +12,7 @@ from torch import Tensor
 from nlgtui.core.system import Checkpoint, carry_on
 from nlgtui.neural.t5 import END, PAD, pad
 
-_SHED_SHARE = 0.2
+_SHED_SHARE = 0.3
 """Dropping finished sources copies the caches, so it waits until this share of a batch is finished."""
 STEPS_BETWEEN_LOOKS = {"cpu": 1, "mps": 4, "cuda": 4}
 """Looking whether sources are finished makes the host wait for the device. No other step does."""

@@ -22,6 +22,7 @@ from nlgtui.wording.english import (
     words,
 )
 from nlgtui.wording.frames import Frame, Link, Template, prose_of
+from nlgtui.wording.garbles import garbles
 from nlgtui.wording.lexicon import Lexicon
 from nlgtui.wording.roles import is_misattached, is_turned
 
@@ -29,8 +30,8 @@ from nlgtui.wording.roles import is_misattached, is_turned
 WRONG = -2.7
 UNCLEAR = -0.5
 """Below it, a known relation carries a doubt, and any other fails."""
-DOUBTFUL = 0.5
-"""Below it, a better sentence is worth seeking."""
+DOUBTFUL = 0.0
+"""Unless above it, a better sentence is worth seeking."""
 SURE = 2.5
 
 # The value itself says these: "opened in 1964" needs no "year".
@@ -38,8 +39,6 @@ _IMPLIED = content_stems("date year period place location name number type insta
 _ALTERNATIVES = re.compile(r"\w+(?:(?:, \w+)* or \w+|(?: ?/ ?\w+)+)")
 
 _KINDS = {stem(kind): content_stems(evidence) for kind, evidence in KIND_NOUNS.items()}
-_GARBLED = re.compile(r"\b([^\W\d]+) \1\b|\b(\w+ \w+) \2\b|<\d>/?\w|\)'s|^ This <")
-_VERB = re.compile(r"\b(?:is|was|are|were|has|have|had|can|includes?|comes?|plays?|began|took|\w+ed)\b")
 _CLAUSE_BREAK = re.compile(r"[,;]| (?:and|but|which|that|with|though|although|while)\b")
 
 
@@ -143,17 +142,9 @@ def _additions(frame: Frame, prose: str, lexicon: Lexicon) -> Iterator[str]:
 def check(frame: Frame, template: Template, lexicon: Lexicon, odds: Sequence[float] = ()) -> list[Finding]:
     """`odds` are the reader's, if the caller has them already."""
     prose = prose_of(template)
-    spelt = re.findall(r"[^\W_]+", re.sub(r"<\d>", "_", prose))
     findings = list(_polarity_findings(frame, prose))
     for link, its_odds in zip(frame.links, odds or lexicon.odds(frame, template), strict=True):
         if finding := _fact_finding(link, its_odds, frame, prose, link.relation in lexicon.known):
             findings.append(finding)
     findings += (Finding("addition", f"“{word}” is not in the data") for word in _additions(frame, prose, lexicon))
-    rare = {link.relation for link in frame.links if " " in link.relation and link.relation not in lexicon.known}
-    is_repeated = any(prose.count(r) > sum(r in link.relation for link in frame.links) for r in rare)
-    if is_repeated or _GARBLED.search(prose) or prose.count("(") != prose.count(")"):
-        findings.append(Finding("repetition", "the sentence is garbled"))
-    is_bare_list = len(frame.links) > 1 and all(word.lower() in FUNCTION_WORDS for word in spelt)
-    if (is_bare_list or re.match(r" <\d>'s ", prose)) and not _VERB.search(prose):
-        findings.append(Finding("omission", "the sentence has no verb"))
-    return findings
+    return [*findings, *(Finding("garbled", cause) for cause in garbles(frame, prose, lexicon.known))]

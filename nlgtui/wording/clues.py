@@ -7,10 +7,10 @@ whole relation, R for one of its words, and O for a word of another relation of 
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from nlgtui.wording.english import FUNCTION_WORDS, content_stems, stem, words
+from nlgtui.wording.english import FUNCTION_WORDS, PREPOSITIONS, content_stems, stem, words
 from nlgtui.wording.frames import Link, Slot, Template
 
 _TOKEN = re.compile(r"'s\b|[^\W_]+|[,;:()]")
@@ -73,6 +73,25 @@ def _pattern(gap: Words, relation: str, others: set[str]) -> Words:
 def _first_clause(gap: Words) -> Words:
     stop = next((n for n, word in enumerate(gap) if word in _CLAUSE_OPENERS), len(gap))
     return gap[: min(stop, 6)]
+
+
+def lead_in(link: Link, layout: Layout) -> set[tuple[str, str]]:
+    """The stems of the clause that leads up to the fact's later end, each with its preposition if it has one.
+
+    A bare "is" or "has" counts too, if it is all that says the fact.
+    """
+    at = max(map(layout.slots.index, (link.subject, link.object or 0)))
+    gap = layout.gaps[at]
+    clause = gap[max((n + 1 for n, word in enumerate(gap) if word in _CLAUSE_OPENERS), default=0) :]
+    if clause in (("is",), ("has",)) and not content_stems(
+        " ".join(layout.gaps[0] + _first_clause(layout.gaps[at + 1]))
+    ):
+        return {(clause[0], "")}
+    return {
+        (stem(word), following if following in PREPOSITIONS else "")
+        for word, following in pairwise((*clause, ""))
+        if word.isalpha() and word not in FUNCTION_WORDS
+    }
 
 
 def clues(link: Link, links: Sequence[Link], layout: Layout, is_known: bool) -> Iterator[str]:

@@ -102,4 +102,9 @@ class Codec:
             else:
                 form = self._form_of.get(token, Form.NAME)
                 prose += self.vocabulary.spellings[token]
-        return tuple(part for part in (*parts, prose.rstrip()) if part)
+        # A possessive has one spelling, so that the check and the pronouns know it.
+        return tuple(
+            re.sub(r"^'(?= |$)", "'s", part) if isinstance(part, str) else part
+            for part in (*parts, prose.rstrip())
+            if part
+        )

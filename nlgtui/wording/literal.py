@@ -24,6 +24,8 @@ def _predicate(link: Link) -> str | None:
         return f"is the {link.relation}"
     if last in PREPOSITIONS | {"a", "is"} or (link.verbatim and first.endswith("s")):
         return link.relation if first.endswith("s") else f"is {link.relation}"
+    if not rest and _is_participle(first):
+        return first
     if first == "has" and rest:
         return link.relation if PREPOSITIONS.intersection(rest) else f"has the {' '.join(rest)}"
     if _is_participle(first) and rest and rest[0] in PREPOSITIONS:

@@ -7,6 +7,7 @@
 4. For a single fact, the literal form.
 """
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -25,7 +26,9 @@ from nlgtui.wording.polishing import polish
 from nlgtui.wording.shortlist import Shortlist
 from nlgtui.wording.splitting import Part, split
 
-WIDE = 4
+_WIDE = 3
+_CLOSE = 0.06
+"""Reading back is slow, and seldom overturns a wider lead than this."""
 _MOST_FACTS_RETRIED = 4
 """A longer sentence that fails reads better split, and costs the most to search for."""
 _CACHED_SENTENCES = 20_000
@@ -45,11 +48,14 @@ class Candidate(NamedTuple):
     def clarity(self) -> float:
         return min(*self.odds, SURE)
 
+    @property
+    def worth(self) -> float:
+        return self.fluency + _CLARITY_WEIGHT * self.clarity + _READ_BACK_WEIGHT * (self.read_back or 0)
 
-def _merit(candidate: Candidate) -> tuple[bool, float]:
-    """Lowest is best."""
-    worth = candidate.fluency + _CLARITY_WEIGHT * candidate.clarity + _READ_BACK_WEIGHT * (candidate.read_back or 0)
-    return bool(candidate.findings), -worth
+
+def _merit(candidate: Candidate) -> tuple[bool, bool, float]:
+    """Lowest is best. Only the leaders are read back."""
+    return bool(candidate.findings), candidate.read_back is None, -candidate.worth
 
 
 class Wording(NamedTuple):
@@ -95,9 +101,9 @@ class Realizer:
 
     def _search(self, frames: list[Frame], known: dict[Frame, Wording], checkpoint: Checkpoint) -> dict[Frame, str]:
         """Adds to `known` the frames that get a good sentence, and says what was wrong with the others."""
-        reasons = {}
-        for width in (WIDE,) if self._rerank else (1, WIDE):
-            for frame, candidates in zip(frames, self.candidates(frames, width, width > 1, checkpoint), strict=True):
+        reasons, margin = {}, math.inf if self._rerank else _CLOSE
+        for width in (_WIDE + 2,) if self._rerank else (1, _WIDE):
+            for frame, candidates in zip(frames, self.candidates(frames, width, margin, checkpoint), strict=True):
                 best = candidates[0] if candidates else None
                 if not best or best.findings:
                     reasons[frame] = best.findings[0].detail if best else "an entity is missing"
@@ -107,9 +113,12 @@ class Realizer:
         return reasons
 
     def candidates(
-        self, frames: Sequence[Frame], width: int, rerank: bool, checkpoint: Checkpoint
+        self, frames: Sequence[Frame], width: int, margin: float, checkpoint: Checkpoint
     ) -> list[list[Candidate]]:
-        """For each frame, best first. Those that fail the check come last."""
+        """For each frame, best first. Those that fail the check come last.
+
+        Those that pass within `margin` of the best are reranked by reading them back.
+        """
         sources = [self._codec.encode_frame(frame) for frame in frames]
         found = []
         for frame, hypotheses in zip(
@@ -117,8 +126,7 @@ class Realizer:
         ):
             scores = {self._codec.decode_template(tokens): score for tokens, score in reversed(hypotheses)}
             found.append([self._judged(frame, template, score) for template, score in scores.items()])
-        if rerank:
-            self._read_back(frames, found, checkpoint)
+        self._read_back(frames, found, margin, checkpoint)
         return [
             [c._replace(template=polish(frame, c.template, self.lexicon)) for c in sorted(candidates, key=_merit)]
             for frame, candidates in zip(frames, found, strict=True)
@@ -128,10 +136,15 @@ class Realizer:
         odds = self.lexicon.odds(frame, template)
         return Candidate(template, tuple(check(frame, template, self.lexicon, odds)), fluency, odds)
 
-    def _read_back(self, frames: Sequence[Frame], found: list[list[Candidate]], checkpoint: Checkpoint) -> None:
-        """Where several candidates passed, scores each by how well the model, run backwards, recovers its facts."""
-        passed = [[k for k, option in enumerate(options) if not option.findings] for options in found]
-        places = [(n, k) for n, rivals in enumerate(passed) if len(rivals) > 1 for k in rivals]
+    def _read_back(
+        self, frames: Sequence[Frame], found: list[list[Candidate]], margin: float, checkpoint: Checkpoint
+    ) -> None:
+        """Scores rivals by how well the model, run backwards, recovers their facts."""
+        places = []
+        for n, options in enumerate(found):
+            passed = {k: option.worth for k, option in enumerate(options) if not option.findings}
+            rivals = [(n, k) for k, worth in passed.items() if max(passed.values()) - worth < margin]
+            places += rivals if len(rivals) > 1 else []
         pairs = [self._codec.encode_backwards(frames[n], found[n][k].template) for n, k in places]
         totals = batches.log_likelihoods(self.model, pairs, checkpoint)
         for (n, k), (_, target), total in zip(places, pairs, totals, strict=True):

@@ -1,5 +1,6 @@
 """Frames without texts -> sentences to train on, written by the model itself and picked by reading them back."""
 
+import math
 import random
 from collections.abc import Sequence
 
@@ -15,7 +16,7 @@ _EASY_SHARE = 0.3
 
 def self_labelled(realizer: Realizer, frames: Sequence[Frame], rng: random.Random) -> list[Pair]:
     def best(frames: Sequence[Frame], width: int) -> dict[Frame, Pair]:
-        found = realizer.candidates(frames, width, width > 1, carry_on)
+        found = realizer.candidates(frames, width, math.inf, carry_on)
         return {
             frame: (frame, candidate.template)
             for frame, candidates in zip(frames, found, strict=True)

@@ -1,5 +1,6 @@
 """The `graph` system: Step-by-Step's plans, said by the shared realizer."""
 
+import math
 import random
 import shutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -88,7 +89,8 @@ class GraphSystem:
         self, source: Source, plan: Plan, rerank: bool, checkpoint: Checkpoint = carry_on
     ) -> list[Alternative]:
         sentences = list(frames_of(source, cast(Walks, plan.structure)))
-        found = self._realizer.candidates([framed.frame for framed in sentences], _ALTERNATIVES, rerank, checkpoint)
+        margin = math.inf if rerank else 0
+        found = self._realizer.candidates([framed.frame for framed in sentences], _ALTERNATIVES, margin, checkpoint)
         alternatives = []
         for number, (framed, candidates) in enumerate(zip(sentences, found, strict=True)):
             for candidate in candidates:
