@@ -70,7 +70,7 @@ class Terminal:
 
 def latencies(terminal: Terminal, first: int) -> str:
     times = []
-    for rank in range(first + 1, first + 151):
+    for rank in range(first + 1, first + 201):
         terminal.send("j")
         times.append(terminal.until(rf"▶ *{rank:,} "))
         terminal.idle(0.04)

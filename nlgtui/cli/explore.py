@@ -29,7 +29,8 @@ def explore(
         os.dup2(os.open("CON" if os.name == "nt" else "/dev/tty", os.O_RDONLY), sys.stdin.fileno())
     # The screen keeps a core to itself, and gets the interpreter back quickly from the other threads.
     os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 2) // 2)))
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.001)
+    os.environ.setdefault("TEXTUAL_FPS", "120")  # A key's answer waits for the next frame.
 
     from nlgtui.tui.app import Explorer
 

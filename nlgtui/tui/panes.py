@@ -43,6 +43,7 @@ class _Pane(RowList):
     def __init__(self, id: str, bench: Workbench, changed: Callable[[], None]) -> None:
         super().__init__(id)
         self.bench, self._changed = bench, changed
+        self._looks: object = None
 
     def light(self, entity: object, fact: object) -> None:
         self.bench.entity, self.bench.fact = cast(str | None, entity), cast(int | None, fact)
@@ -53,7 +54,6 @@ class SourcePane(_Pane):
         super().__init__(id, bench, changed)
         self._lines: list[tuple[str, Marked]] = []
         self._shown: tuple[Source, object] | None = None
-        self._looks: object = None
         self.wanted_width = 0
 
     def sync(self) -> None:
@@ -116,7 +116,20 @@ class PlanList(_Pane):
         # One height for every row is what lets the list jump to any of millions.
         needed = math.ceil(self._measured[1] * 1.12 / plan_width + 0.35)
         height = max(2, min(needed, max(3, self.size.height // 2)))
-        self.set_rows(listing.count, self.bench.state.cursor, height)
+        cursor = self.bench.state.cursor
+        # Background work asks for a redraw at every turn, and most change nothing here.
+        looks = listing, cursor, height, [self._look(row, self.size.width) for row in self.rows_shown]
+        if looks != self._looks or (listing.count, cursor) != (self.count, self.cursor):
+            self._looks = looks
+            self.set_rows(listing.count, cursor, height)
+
+    def _look(self, row: int, width: int) -> Hashable:
+        """All that a row's drawing depends on."""
+        bench = self.bench
+        return (pair := bench.row(row)) and (
+            *(pair.notation, pair.realization or bench.texts.has_failed(pair), pair.plan, self._signs(row, pair)),
+            *(width, self.row_height, bench.fact, bench.entity, self.app.theme, *pair.source.entities),
+        )
 
     def _signs(self, row: int, pair: Pair) -> str:
         mark, is_pinned = self.bench.mark_of(pair), any(other.key == pair.key for other in self.bench.pinned)
@@ -154,11 +167,7 @@ class PlanList(_Pane):
                 self.strip_of([Text(" " * _GUTTER + " …" * (not line), "dim")], width)
                 for line in range(self.row_height)
             ]
-        key = (
-            *(pair.notation, pair.realization or bench.texts.has_failed(pair), pair.plan, self._signs(row, pair)),
-            *(width, self.row_height, bench.fact, bench.entity, self.app.theme, *pair.source.entities),
-        )
-        if key not in self._strips:
+        if (key := self._look(row, width)) not in self._strips:
             painter = painter_for(self, bench, pair.source)
             plan_width, text_width = self.column_widths(width)
             gutter = [*self._gutter(row, pair), *[Text(" " * _GUTTER)] * self.row_height]

@@ -1,5 +1,6 @@
 """Texts for the rows on screen, made on the one thread that owns the model."""
 
+import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
@@ -11,6 +12,9 @@ from nlgtui.core.realization import Alternative, Realization
 from nlgtui.core.system import Checkpoint
 from nlgtui.pipeline import Pipeline
 from nlgtui.tui.lanes import Lane
+
+_FIRST_FRAME_SECONDS = 0.15
+"""Loading torch's libraries holds the interpreter, so the plans get time to be drawn first."""
 
 
 def _key(pair: Pair) -> Hashable:
@@ -47,6 +51,8 @@ class Texts:
         batch = list(missing.values())
 
         def work(checkpoint: Checkpoint) -> list[Pair]:
+            if not self.device:
+                time.sleep(_FIRST_FRAME_SECONDS)
             self.device = self._pipeline.system(batch[0].system).load()
             return self._pipeline.realize(batch, checkpoint)
 
