@@ -104,7 +104,7 @@ def test_strict_fails_the_sources_with_faults_and_no_others():
     assert run("generate", "-", stdin=graphs).returncode == 0
     result = run("generate", "-", "--strict", stdin=graphs)
     assert (result.returncode, result.stdout) == (1, "Io orbits Jupiter.\n")
-    assert result.stderr.startswith("nlgtui: standard input:3: source 2: literal")
+    assert result.stderr.startswith("nlgtui: -:3: source 2: literal")
 
 
 def test_models_lists_the_shipped_model_with_its_card():
