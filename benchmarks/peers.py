@@ -14,7 +14,6 @@ from pathlib import Path
 
 from commands import measure
 from corpora import arguments, webnlg, webnlg_test_file
-from ctranslate2.converters import TransformersConverter
 from inputs import write_aldrin, write_table
 from tokenizers import Tokenizer
 
@@ -26,7 +25,9 @@ class Race:
     def __init__(self, folder: Path, whole: bool) -> None:
         self.folder, self.whole, self.seconds = folder, whole, 0.0
         self.model = folder / "model"
-        TransformersConverter(BASE, copy_files=["tokenizer.json"]).convert(str(self.model), quantization="int8")
+        # In a process of its own, since a child's peak memory starts from its parent's.
+        converter = [sys.executable, "-m", "ctranslate2.converters.transformers", "--copy_files", "tokenizer.json"]
+        measure([*converter, "--model", BASE, "--quantization", "int8", "--output_dir", self.model])
 
     def ours(self, label: str, *arguments: object, output: Path | None = None) -> list[dict]:
         self.seconds, memory, printed = measure([sys.executable, "-m", "nlgtui", *arguments])

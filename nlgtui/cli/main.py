@@ -37,3 +37,5 @@ def main() -> None:
     except (NlgtuiError, OSError) as error:
         tell(error)
         sys.exit(UNUSABLE)
+    finally:
+        gc.freeze()  # Else the interpreter searches all of torch for garbage on its way out.
