@@ -111,6 +111,13 @@ FLAGS = [Link(0, "foldable", None, True), Link(0, "oven safe", None, False)]
         ([Link(1, "orbits", 0)], "<0> is orbited by <1>.", "<0> is the orbit of <1>.", "garbled"),
         (FLAGS[:1], "<0> is foldable.", "The <0> foldable.", "garbled"),
         ([Link(0, "weight", 1)], "<0> has a weight of <1>.", "<0>, has a dry and has a weight of <1>.", "garbled"),
+        (
+            [Link(0, "drug of choice", 1)],
+            "The drug of choice of <0> is <1>.",
+            "<0> is a drug of choice for <1>.",
+            "direction",
+        ),
+        ([Link(0, "court", 1)], "The court of <0> is <1>.", "The court of <0> is located in <1>.", "direction"),
         (ORBITS[1:], "<1> orbits <2> and is orbited by <3>.", "<1> orbits <2> and <3> orbits.", "direction"),
         ([Link(0, "inception", 1)], "<0it>'s inception was on <1>.", "<0it>'s inception on <1>.", "garbled"),
         (FLAGS, "<0> is foldable and is not oven safe.", "<0> is not foldable and is oven safe.", "negation"),
@@ -200,6 +207,10 @@ def test_a_town_drops_its_state_only_where_that_is_clear(triples, expected):
     assert narrate(triples, "<0> is old.", "<0> is new.").text == f"{triples[0][0]} is old. {expected} is new."
 
 
+def test_a_numbered_name_that_came_bare_stays_bare():
+    assert narrate([("Apollo 8", "r", "X")], "<0> flew.", "The <0> landed.").text == "Apollo 8 flew. Apollo 8 landed."
+
+
 def test_a_pronoun_stands_only_for_the_last_topic():
     text = narrate([("Mill", "river", "Wend")], "<0> is on <1>.", "<0it> is old.", "<1it> is long.").text
     assert text == "Mill is on Wend. It is old. Wend is long."
@@ -225,6 +236,8 @@ def test_a_split_keeps_every_link_with_its_own_ends():
         (Link(0, "set in period", 1), "<0> is set in the period <1>."),
         (Link(0, "twin town of", 1), "<0> is the twin town of <1>."),
         (Link(0, "replaced", 1), "<0> replaced <1>."),
+        (Link(0, "cover art by", 1), "<0> has cover art by <1>."),
+        (Link(0, "is kept in room", 1), "<0> is kept in room <1>."),
         (Link(0, "made of", 1), "<0> is made of <1>."),
         (Link(0, "has lid", None, False), "<0> does not have lid."),
         (Link(0, "{subject} floats | {subject} sinks", None, False, True), "<0> sinks."),

@@ -43,6 +43,7 @@ class Narration:
         self._faults: list[Fault] = []
         self._spans: list[tuple[int, int]] = []
         self._named: set[str] = set()
+        self._bare: set[str] = set()
         self._topic: str | None = None
         self._loops: Container[int] = ()
         self._is_clause_about_first = False
@@ -135,6 +136,10 @@ class Narration:
             return _ARTICLE.sub("", prose).rstrip(), "itself", following
 
         name = self._source.entities[entity]
+        if entity in self._bare and re.search(r"[a-z] \d+$", name):
+            prose = re.sub(r"(?:^| )[Tt]he$", "", prose)  # Not "Apollo 8" and then "the Apollo 8".
+        if not _ARTICLE.search(prose):
+            self._bare.add(entity)
         if entity in self._named and not _ARTICLE.search(prose):
             name = self._referents.short_name(entity, slot.form is Form.PERSON) or name
         first_word = name.split()[0].lower() if name.strip() else ""

@@ -17,6 +17,7 @@ from nlgtui.wording.reader import learn_weights, log_odds
 
 _FILE = "lexicon.json.gz"
 _KNOWN_AFTER, _USUAL_SHARE = 8, 0.01
+_STRAY_ALONE = -1.0
 _LIGHT = content_stems("known called named includes uses total value number date")
 
 
@@ -47,7 +48,9 @@ class Lexicon:
             # The reader is content once it sees the relation, but "comes from the colour of" says more than that.
             usual = self.known.get(link.relation, ())
             is_stray = any(lead[0] not in licensed and " ".join(lead) not in usual for lead in lead_in(link, layout))
-            return min(odds, 0) if is_stray else odds
+            # With no usage to go by and the literal form at hand, such a word is not worth the risk.
+            ceiling = _STRAY_ALONE if len(links) == 1 and link.relation not in self.known else 0
+            return min(odds, ceiling) if is_stray else odds
 
         return [math.inf if link.object is None or link.verbatim else judged(n, link) for n, link in enumerate(links)]
 

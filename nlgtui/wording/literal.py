@@ -20,6 +20,10 @@ def _predicate(link: Link) -> str | None:
     """The words between subject and object, unless the relation is a noun."""
     first, *rest = link.relation.split() or [""]
     last = rest[-1] if rest else first
+    if first in ("is", "was") and rest:
+        return link.relation
+    if last == "by" and rest and not any(map(_is_participle, (first, *rest))) and not first.endswith(("s", "n")):
+        return f"has {link.relation}"
     if last == "of" and rest and not re.fullmatch(r"\w+s|part|capable", first) and not _is_participle(first):
         return f"is the {link.relation}"
     if last in PREPOSITIONS | {"a", "is"} or (link.verbatim and first.endswith("s")):

@@ -38,6 +38,9 @@ def is_turned(link: Link, frame: Frame, prose: str) -> bool:
         if core == link.relation and re.fullmatch(r"\w+(?:[^s]s|ed)", core) and not core.endswith(("ers", "ors")):
             objects += re.findall(rf"(?:and|,) R {_SLOT}", said)
             subjects += re.findall(rf" V\w* by {_SLOT}", stemmed)
+    opening = rf"^ (?:The )?<{link.subject}> (?:is|was) (?:the|an?) {re.escape(core.partition(' ')[0])} "
+    if " " in core and core == link.relation and last != "of" and re.match(opening, prose):
+        return True  # For "drug used for treatment", it is not the disease that is a drug.
     dangling = prose.find(f"<{link.subject}> {core}.")
     if (
         dangling > 0
