@@ -21,13 +21,13 @@ from nlgtui.core.folders import shipped
 from nlgtui.core.system import carry_on
 from nlgtui.neural import batches, store
 from nlgtui.neural.devices import fast_format, pick_device
-from nlgtui.neural.t5 import pad
+from nlgtui.neural.t5 import END, pad
 from nlgtui.systems.graph.framing import frames_of
 from nlgtui.wording.codec import Codec
 from nlgtui.wording.realizer import Realizer
 
 FOLDER = shipped("assets") / "graph"
-CHECKED, PEER_BATCH, LEAST_AGREEMENT = 200, 1024, 0.9
+CHECKED, PEER_BATCH, MOST_LOSS = 200, 1024, 0.05
 
 
 def main(device: torch.device, rows: int) -> None:
@@ -45,6 +45,16 @@ def main(device: torch.device, rows: int) -> None:
     found = batches.write(realizer.model, sources[:CHECKED], rules, 1, carry_on)
     agreement = mean([h.tokens for h in a] == [h.tokens for h in b] for a, b in zip(expected, found, strict=True))
     print(f"{realizer.description}: {agreement:.1%} of {len(found)} sentences equal those of float32 on the processor")
+
+    def likelihood(results: list) -> float:
+        pairs = [
+            (source, [*(row[0].tokens if row else ()), END]) for source, row in zip(sources, results, strict=False)
+        ]
+        return sum(batches.log_likelihoods(exact, pairs, carry_on)) / sum(len(target) for _, target in pairs)
+
+    # Rounding tips near ties, so sentences may differ; but float32 must find them nearly as likely as its own.
+    loss = likelihood(expected) - likelihood(found)
+    print(f"    float32 finds them {loss:.3f} nats a token less likely")
 
     started = time.perf_counter()
     written = batches.write(realizer.model, sources, rules, 1, carry_on)
@@ -67,7 +77,7 @@ def main(device: torch.device, rows: int) -> None:
     print(
         f"transformers: {len(jobs) / theirs:,.0f} sentences a second, {theirs / ours:.1f} times as long as our search"
     )
-    if agreement < LEAST_AGREEMENT:
+    if loss > MOST_LOSS:
         raise SystemExit("the results differ by more than rounding explains")
 
 
