@@ -118,9 +118,15 @@ def test_an_export_resumes_after_a_full_disk_ctrl_c_and_a_kill(long_run, tmp_pat
     assert (full.returncode, journal.stat().st_size) == (2, 30_000)
     assert "run the same command to resume" in full.stderr and "Traceback" not in full.stderr
 
+    def heed_ctrl_c():
+        """A shell's background jobs, and their children, start with it ignored."""
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
     for sign in (signal.SIGINT, signal.SIGKILL):
         size = journal.stat().st_size
-        with subprocess.Popen(command("export", table, "-o", output), stderr=subprocess.PIPE) as process:
+        with subprocess.Popen(
+            command("export", table, "-o", output), stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c
+        ) as process:
             while process.poll() is None and journal.stat().st_size < size + 50_000:
                 time.sleep(0.01)
             process.send_signal(sign)
