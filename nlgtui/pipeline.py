@@ -16,7 +16,8 @@ from nlgtui.core.selection import Selection
 from nlgtui.core.source import Source
 from nlgtui.core.system import Checkpoint, Settings, System, carry_on
 
-SYSTEMS = {"graph": "nlgtui.systems.graph.system:GraphSystem"}
+SYSTEMS = ("graph", "phvm", "records", "rst", "eds", "amr", "code")
+"""Each is the class `NameSystem` in `nlgtui.systems.name.system`."""
 
 _FACTS_PER_BATCH = 3000
 
@@ -28,21 +29,26 @@ class Pipeline:
     def __init__(self, settings: Settings | None = None, notify: Callable[[str], None] = lambda _: None) -> None:
         self.settings, self._notify = settings or Settings(), notify
         self._systems: dict[str, System] = {}
-        self._chosen = self.settings.system or (self.settings.model and read_manifest(self.settings.model)["system"])
+        trained = read_manifest(self.settings.model)["system"] if self.settings.model else None
+        self.chosen: str | None = self.settings.system or trained
+        """The system that takes every source, if the settings name one."""
+        if trained not in (None, self.chosen):
+            raise ModelError(f"{self.settings.model} is a model of the {trained} system, not of {self.chosen}")
         self._told_of_depth = False
-        if self._chosen:
-            self.system(self._chosen)
+        if self.chosen:
+            self.system(self.chosen)
 
     def system(self, name: str) -> System:
         if name not in SYSTEMS:
             raise ModelError(f"there is no system {name!r}; choose from {', '.join(SYSTEMS)}")
         if name not in self._systems:
-            module, _, kind = SYSTEMS[name].partition(":")
-            self._systems.setdefault(name, getattr(import_module(module), kind)(self.settings))
+            system = getattr(import_module(f"nlgtui.systems.{name}.system"), f"{name.title()}System")(self.settings)
+            if self._systems.setdefault(name, system) is system and system.notice:
+                self._notify(system.notice)
         return self._systems[name]
 
     def system_for(self, source: Source) -> System:
-        return self.system(self._chosen or source.system)
+        return self.system(self.chosen or source.system)
 
     def fingerprint(self) -> object:
         """Changes whenever the same source might get another text."""
@@ -98,7 +104,7 @@ def in_batches(items: Iterable[Source | InputError], selection: Selection) -> It
     batch, size = [], 0
     for item in items:
         batch.append(item)
-        size += 1 if isinstance(item, InputError) else max(1, len(item.facts)) * selection.count
+        size += 1 if isinstance(item, InputError) else max(1, len(item.facts or item.entities)) * selection.count
         if size >= _FACTS_PER_BATCH:
             yield batch
             batch, size = [], 0

@@ -45,7 +45,7 @@ def test_negations_units_and_loops_read_right():
     assert "compiles itself" in nlgtui.generate(INPUTS / "shape_self_loop.txt")[0].text
 
 
-@pytest.mark.parametrize("sample", samples(), ids=lambda path: path.name)
+@pytest.mark.parametrize("sample", samples("graph"), ids=lambda path: path.name)
 def test_unlikely_plans_lose_nothing_either(sample):
     for pairs in Pipeline().run(nlgtui.read(sample), Selection(4, "spread", 0.01)):
         for pair in pairs:
@@ -69,7 +69,7 @@ def test_each_distinct_sentence_is_written_once(monkeypatch):
 
 
 def test_a_text_does_not_depend_on_its_batch():
-    sources = [source for sample in samples() for source in nlgtui.read(sample)]
+    sources = [source for sample in samples("graph") for source in nlgtui.read(sample)]
     one_by_one = Pipeline()
     assert [one_by_one.run_batch([source], Selection())[0] for source in sources] == Pipeline().run_batch(
         sources, Selection()

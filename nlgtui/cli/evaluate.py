@@ -10,6 +10,7 @@ import typer
 from nlgtui.cli.options import Files, with_groups
 from nlgtui.cli.reporting import UNUSABLE, Tally, progress_bar, tell
 from nlgtui.core.errors import InputError, NlgtuiError
+from nlgtui.core.pair import Pair
 from nlgtui.core.selection import Selection
 from nlgtui.core.source import Source
 from nlgtui.core.system import Settings
@@ -32,16 +33,28 @@ def _print(systems: Sequence[str], report: Mapping[str, "Measure"], layout: str)
         get_console().print(report_table(systems, report))
 
 
-def _generated(pipeline: Pipeline, sources: list[Source], selection: Selection, tally: Tally) -> list[Sequence[str]]:
-    """A source that fails counts as an empty text."""
-    found: list[Sequence[str]] = []
+def _generated(pipeline: Pipeline, sources: list[Source], selection: Selection, tally: Tally) -> list[list[Pair]]:
+    found: list[list[Pair]] = []
     with progress_bar("Generating") as show:
         for outcome in pipeline.run(sources, selection):
             if isinstance(outcome, InputError):
                 tally.fail(outcome)
-            found.append([""] if isinstance(outcome, InputError) else [pair.text for pair in outcome])
+            found.append([] if isinstance(outcome, InputError) else outcome)
             show(total=len(sources), advance=1)
     return found
+
+
+def _describe(files: list[str], options: ReadOptions, layout: str) -> None:
+    from nlgtui.metrics.report import described
+
+    tally = Tally()
+    corpora = [list(tally.sources([file], options)) for file in files]
+    if tally.status != UNUSABLE:
+        for file, corpus in zip(files, corpora, strict=True):
+            if not any(source.references for source in corpus):
+                raise InputError("no source comes with a text; in a table, --reference-column names them", file)
+        _print(files, described(corpora), layout)
+    tally.exit()
 
 
 def _check_sheet(sheet: Path, systems: int) -> None:
@@ -67,14 +80,17 @@ def evaluate(
     ] = None,
     generate: Annotated[bool, typer.Option(help="Score our own texts too.")] = True,
     sheet: Annotated[Path | None, typer.Option(metavar="OUT.csv", help="Write a blind rating sheet too.")] = None,
+    corpus: Annotated[bool, typer.Option("--corpus", help="Describe each file's own texts instead.")] = False,
     layout: Annotated[Literal["table", "json"], typer.Option("--format")] = "table",
 ) -> None:
     """Score texts against their sources and references, or tally a rating sheet that is filled in."""
-    from nlgtui.metrics.report import measured, tallied
+    from nlgtui.metrics.report import Measure, choice_f1, measured, tallied
     from nlgtui.readers.outputs import read_outputs
     from nlgtui.readers.sheet import is_sheet, key_path, read_sheet
     from nlgtui.writers.sheet import write_sheet
 
+    if corpus:
+        _describe(files, options, layout)
     if len(files) == 1 and is_sheet(files[0]):
         names, ratings = read_sheet(files[0])
         _print(names, tallied(ratings), layout)
@@ -89,9 +105,13 @@ def evaluate(
     if tally.status == UNUSABLE:
         tally.exit()
     systems = {name: read_outputs(name, sources) for name in others}
+    f1 = None
     if generate:
         ours = f"nlgtui {pipeline.system_for(sources[0]).model_name(sources[0])}"
-        systems = {ours: _generated(pipeline, sources, selection, tally)} | systems
+        pairs = _generated(pipeline, sources, selection, tally)
+        # A source that fails counts as an empty text.
+        systems = {ours: [[pair.text for pair in own] or [""] for own in pairs], **systems}
+        f1 = choice_f1([own[0] for own in pairs if own])
     firsts = {name: [texts[0] for texts in system] for name, system in systems.items()}
     if sheet:
         write_sheet(sheet, sources, firsts, settings.seed)
@@ -102,5 +122,10 @@ def evaluate(
         [pipeline.system_for(source).audit(source, text) for source, text in zip(sources, system, strict=True)]
         for system in firsts.values()
     ]
-    _print(list(systems), measured(list(systems.values()), audits, [source.references for source in sources]), layout)
+    report = measured(list(systems.values()), audits, [source.references for source in sources])
+    if f1 is not None:
+        report["choice F1"] = Measure(
+            [f1, *[None] * len(others)], about="of the records chosen, against the gold plans"
+        )
+    _print(list(systems), report, layout)
     tally.exit()

@@ -11,6 +11,7 @@ from nlgtui.cli.reporting import tell
 from nlgtui.core.errors import NlgtuiError
 from nlgtui.core.folders import samples
 from nlgtui.core.system import Settings
+from nlgtui.pipeline import Pipeline
 from nlgtui.readers.inputs import ReadOptions, standard_input
 
 
@@ -34,7 +35,7 @@ def explore(
 
     from nlgtui.tui.app import Explorer
 
-    app = Explorer(settings, files or [str(path) for path in samples()], options)
+    app = Explorer(settings, files or [str(path) for path in samples(Pipeline(settings).chosen)], options)
     app.run()
     for path in app.bench.unfinished_exports:
         tell(f"the export to {path} had not finished")

@@ -14,7 +14,9 @@ from nlgtui.core.system import Settings
 from nlgtui.readers.files import FORMATS
 from nlgtui.readers.inputs import ReadOptions
 
-Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Graphs or tables; - is standard input.")]
+Files = Annotated[
+    list[str], typer.Argument(metavar="FILE...", help="Graphs, tables, plans or code; - is standard input.")
+]
 
 
 def _in_panel(panel: str) -> Callable[..., Any]:
@@ -37,11 +39,15 @@ def reading(
     decimal: Annotated[Literal["point", "comma"] | None, _reading(help="The decimal sign, if it is unclear.")] = None,
     dates: Annotated[Literal["dmy", "mdy"] | None, _reading(help="How to read 01/02/2024.")] = None,
     wordings: Annotated[Path | None, _reading(metavar="FILE", help="Your own wordings, in TOML.")] = None,
+    compare: Annotated[bool, _reading("--compare", help="Describe each row against the row before it.")] = False,
+    against: Annotated[str | None, _reading(metavar="ROW", help="Compare each row with this one, by name.")] = None,
+    rules: Annotated[Path | None, _reading(metavar="FILE", help="Your own transducer rules, for EDS.")] = None,
 ) -> ReadOptions:
     chosen = tuple(filter(None, map(str.strip, columns.split(","))))
     sign: Literal[".", ","] | None = None if decimal is None else "." if decimal == "point" else ","
     return ReadOptions(
-        from_format, language, around, hops, each, name_column, chosen, reference_column, sheet, sign, dates, wordings
+        *(from_format, language, around, hops, each, name_column, chosen, reference_column, sheet, sign, dates),
+        *(wordings, compare, against, rules),
     )
 
 

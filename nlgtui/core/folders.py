@@ -22,8 +22,15 @@ def shipped(name: str) -> Path:
     return package / name if (package / name).is_dir() else package.parent / name
 
 
-def samples() -> list[Path]:
-    return sorted(shipped("samples").iterdir())
+def samples(system: str | None = None) -> list[Path]:
+    """Those of one system, or of all that an input picks by itself. The graph system's stand at the top."""
+    names = [system] if system else ["graph", "rst", "eds", "amr", "code"]
+    folders = (shipped("samples") / name.removeprefix("graph") for name in names)
+    return [path for folder in folders for path in sorted(folder.glob("*.*")) if path.suffix != ".rules"]
+
+
+def is_model(folder: Path) -> bool:
+    return (folder / _MANIFEST).is_file()
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:

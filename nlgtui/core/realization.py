@@ -26,6 +26,8 @@ class Realization:
     faults: tuple[Fault, ...] = ()
     spans: tuple[tuple[int, int], ...] = ()
     """Where each sentence of the plan is said."""
+    attention: tuple[float, ...] = ()
+    """From 0 to 1, how closely the model looked at each token of the source, where a system shows that."""
 
 
 class Alternative(NamedTuple):
@@ -44,3 +46,5 @@ class Audit(NamedTuple):
     omissions: int
     repetitions: int
     hallucinations: int
+    classes: tuple[tuple[str, bool], ...] = ()
+    """A system's further kinds of text, and whether this text is of each."""

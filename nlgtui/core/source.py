@@ -46,6 +46,8 @@ class Source:
     """Texts that people wrote for this input. Training and evaluation read them; generation never."""
     gold_plans: tuple[GoldPlan, ...] = ()
     """The plans that those texts follow, where the corpus gives them."""
+    annotation: str = ""
+    """How the first reference maps onto `content`, where the corpus gives that. Only training reads it."""
     picks: tuple[Pick, ...] = ()
     """The plans that an exported file holds for this source."""
     system: str = "graph"

@@ -1,7 +1,7 @@
 """What every system offers. The explorer, the writers and the commands know no more than this."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -33,15 +33,19 @@ class Settings:
 
 @dataclass(frozen=True)
 class Schedule:
-    epochs: int = 2
+    epochs: int | None = None
+    """None, here and for the rate, leaves it to the system."""
     minutes: float | None = None
     """If set, the rate falls to zero within this time even when the epochs are not done."""
-    rate: float = 8e-4
+    rate: float | None = None
     batch_tokens: int = 800
     batches_per_step: int = 2
     """A batch holds sentences of one length, so a step mixes a few."""
     from_base: bool = False
     """Start from the published base model, not from a trained one."""
+
+    def or_else(self, epochs: int, rate: float) -> "Schedule":
+        return replace(self, epochs=epochs if self.epochs is None else self.epochs, rate=self.rate or rate)
 
 
 class Progress(NamedTuple):
@@ -52,15 +56,23 @@ class Progress(NamedTuple):
 
 
 class System(Protocol):
-    """Made from `Settings`. Planning loads no neural model, and may run beside realizing on another thread."""
+    """Made from `Settings`. Planning may run beside realizing on another thread."""
 
     @property
     def name(self) -> str: ...
 
+    @property
+    def notice(self) -> str:
+        """What users must know before they trust a text, if anything."""
+
+    @property
+    def draws_plans(self) -> bool:
+        """Whether its plans are sampled, so that each `draw` of a space gives others."""
+
     def model_name(self, source: Source) -> str:
         """The model that this source is given to."""
 
-    def space(self, source: Source, only: PlanFilter | None = None) -> PlanSpace: ...
+    def space(self, source: Source, only: PlanFilter | None = None, draw: int = 0) -> PlanSpace: ...
 
     def restore(self, source: Source, structure: object) -> Plan:
         """The plan whose `structure` was stored as JSON."""
@@ -70,8 +82,8 @@ class System(Protocol):
 
     def notation(self, source: Source, plan: Plan) -> Marked: ...
 
-    def outline(self, source: Source, plan: Plan | None = None) -> Sequence[Branch]:
-        """The source as trees, with whatever the plan adds to it."""
+    def outline(self, source: Source, plan: Plan | None = None, text: Realization | None = None) -> Sequence[Branch]:
+        """The source as trees, with whatever the plan and its text add to it."""
 
     def load(self) -> str:
         """Makes the model ready, if it is not, and says where it runs."""
@@ -91,5 +103,5 @@ class System(Protocol):
     ) -> None:
         """Learns from the sources' references and writes a model folder, resuming if `out` holds a run.
 
-        Sources without references are for self-training.
+        Sources without references are for self-training; references without a source, for paired training.
         """

@@ -8,6 +8,8 @@ class Piece(NamedTuple):
     role: Literal["plain", "entity", "relation", "syntax", "break"] = "plain"
     entity: str | None = None
     fact: int | None = None
+    heat: float = 0.0
+    """From 0 to 1, how much to shade it."""
 
 
 Marked = tuple[Piece, ...]

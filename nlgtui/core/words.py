@@ -6,6 +6,11 @@ from functools import lru_cache
 KIND_RELATIONS = frozenset({"is a", "instance of", "type"})
 """They say what a thing is."""
 
+UNNAMED = "this item"
+"""The subject of a row that has no name."""
+
+_UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+_TOKEN = re.compile(rf" ?(?:<UNK>|[{_UNSPACED}]|[^\W{_UNSPACED}]+(?:['’][a-z]+)?|\S)")
 _WORD_BREAK = re.compile(
     r"(?<=[A-Za-z][a-z])(?=[A-Z])|(?<=[a-z]{2})(?=[0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2}|Of)|(?<=[a-z])(?=[A-Z][a-z]+[A-Z])"
 )
@@ -37,6 +42,20 @@ def relation_words(relation: str) -> str:
         words[-1] = "a"
     plain = (word.lower() if _CAPITALISED.search(word) or word in _SHORT_WORDS else word for word in words)
     return " ".join(plain) or relation
+
+
+def tokens(text: str) -> list[str]:
+    """Words, signs and Chinese characters, each with the space before it, so that they join up again.
+
+    >>> tokens("It's 5 km, 很远")
+    [" It's", ' 5', ' km', ',', ' 很', '远']
+    """
+    return _TOKEN.findall(" " + " ".join(text.split()))
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether it holds a script that is written without spaces."""
+    return bool(re.search(f"[{_UNSPACED}]", text))
 
 
 _UNPRINTABLE = (

@@ -9,6 +9,8 @@ from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
 from sacrebleu.significance import PairedTest
 
+from nlgtui.core.words import is_unspaced
+
 
 class Overlap(NamedTuple):
     scores: list[float]
@@ -21,8 +23,9 @@ class Overlap(NamedTuple):
 def overlaps(systems: Sequence[Sequence[str]], references: Sequence[Sequence[str]]) -> dict[str, Overlap]:
     """Each system has a text for each source, and each source at least one reference."""
     streams: Any = list(zip_longest(*references))
+    tokenize = "zh" if 2 * sum(is_unspaced(texts[0]) for texts in references) > len(references) else None
     metrics: dict[str, Metric] = {
-        "BLEU": BLEU(lowercase=True, force=True, references=streams),
+        "BLEU": BLEU(lowercase=True, force=True, tokenize=tokenize, references=streams),
         "chrF++": CHRF(word_order=2, lowercase=True, references=streams),
     }
     found = {}

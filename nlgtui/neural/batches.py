@@ -1,16 +1,15 @@
-"""Runs a T5 over many inputs, in batches of like length."""
+"""Runs a network over many inputs, in batches of like length."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, Protocol, TypeVar
 
 import torch
 from torch.nn import functional
 
 from nlgtui.core.system import Checkpoint
-from nlgtui.neural.decoding import T5Decoding
-from nlgtui.neural.search import STEPS_BETWEEN_LOOKS, Hypothesis, Rules, search
-from nlgtui.neural.t5 import PAD, T5, pad
+from nlgtui.neural.search import STEPS_BETWEEN_LOOKS, Decoding, Hypothesis, Rules, search
+from nlgtui.neural.t5 import PAD, pad
 
 Tokens = Sequence[int]
 Result = TypeVar("Result")
@@ -18,6 +17,21 @@ Result = TypeVar("Result")
 _BATCH_TOKENS = {"cpu": 4000, "mps": 16_000, "cuda": 64_000}
 _MOST_WORKERS = 4
 """More would only queue for Python's lock."""
+
+
+class Writer(Protocol):
+    @property
+    def device(self) -> torch.device: ...
+
+    @property
+    def lightness(self) -> int:
+        """How many times more source tokens than T5-small's a batch can hold."""
+
+    def decoding(self, sources: Sequence[Any], longest: int, writable: Sequence[int]) -> Decoding: ...
+
+
+class Scorer(Writer, Protocol):
+    def __call__(self, sources: torch.Tensor, targets: torch.Tensor) -> torch.Tensor: ...
 
 
 def _batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
@@ -29,7 +43,7 @@ def _batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
         order = order[size:]
 
 
-def _run(work: Callable[[list[int]], list[Result]], lengths: Sequence[int], device: torch.device) -> list[Result]:
+def _run(work: Callable[[list[int]], list[Result]], lengths: Sequence[int], model: Writer) -> list[Result]:
     """Calls `work` on batches of places, and gives the results in the places' order."""
 
     def attempt(batch: list[int]) -> list[tuple[int, Result]]:
@@ -42,7 +56,8 @@ def _run(work: Callable[[list[int]], list[Result]], lengths: Sequence[int], devi
         # Past the handler, the failed attempt's tensors are freed.
         return attempt(batch[: len(batch) // 2]) + attempt(batch[len(batch) // 2 :])
 
-    budget, threads = _BATCH_TOKENS[device.type], torch.get_num_threads()
+    device = model.device
+    budget, threads = _BATCH_TOKENS[device.type] * model.lightness, torch.get_num_threads()
     workers = min(threads, _MOST_WORKERS, 2 * sum(lengths) // budget) if device.type == "cpu" else 1
     if workers < 2:
         done = list(map(attempt, _batches(lengths, budget)))
@@ -60,18 +75,18 @@ def _run(work: Callable[[list[int]], list[Result]], lengths: Sequence[int], devi
 
 
 def write(
-    model: T5, sources: Sequence[Tokens], rules: Rules, width: int, checkpoint: Checkpoint
+    model: Writer, sources: Sequence[Sized], rules: Rules, width: int, checkpoint: Checkpoint
 ) -> list[list[Hypothesis]]:
     def work(batch: list[int]) -> list[list[Hypothesis]]:
         checkpoint()
         own = rules.of(batch)
         steps = max(own.longest) + STEPS_BETWEEN_LOOKS[model.device.type]
-        return search(T5Decoding(model, [sources[n] for n in batch], steps, own.writable()), own, width, checkpoint)
+        return search(model.decoding([sources[n] for n in batch], steps, own.writable()), own, width, checkpoint)
 
-    return _run(work, [len(source) * (1 + width) // 2 for source in sources], model.device)
+    return _run(work, [len(source) * (1 + width) // 2 for source in sources], model)
 
 
-def log_likelihoods(model: T5, pairs: Sequence[tuple[Tokens, Tokens]], checkpoint: Checkpoint) -> list[float]:
+def log_likelihoods(model: Scorer, pairs: Sequence[tuple[Tokens, Tokens]], checkpoint: Checkpoint) -> list[float]:
     """Of each target, given its source."""
 
     def work(batch: list[int]) -> list[float]:
@@ -81,4 +96,4 @@ def log_likelihoods(model: T5, pairs: Sequence[tuple[Tokens, Tokens]], checkpoin
         losses = functional.cross_entropy(logits, targets.flatten(), ignore_index=PAD, reduction="none")
         return (-losses.view_as(targets).sum(1)).tolist()
 
-    return _run(work, [len(source) + 4 * len(target) for source, target in pairs], model.device)
+    return _run(work, [len(source) + 4 * len(target) for source, target in pairs], model)

@@ -1,4 +1,4 @@
-"""Weights at 5 bits (the embedding at 8), so that a whole T5-small fits in the wheel.
+"""Weights at 5 bits (the embedding at 8), so that a whole T5-small fits in the wheel; small networks at 8.
 
 Each run of 64 weights has a float16 scale. The low four bits of a run are stored two to a byte, with
 the first half of the run in the low nibbles; the fifth bits follow in 8 more bytes, laid out likewise.
@@ -38,11 +38,11 @@ def _unpack_five(packed: Tensor, scale: Tensor) -> Tensor:
     return codes.float().sub_(_MIDDLE).mul_(scale.float()).flatten(1)
 
 
-def pack(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
+def pack(weights: Mapping[str, Tensor], bits: int = 5) -> dict[str, Tensor]:
     packed: dict[str, Tensor] = {}
     for name, original in weights.items():
         weight = original.detach().float().cpu()
-        if name.startswith("embedding"):
+        if name.startswith("embedding") or (bits == 8 and weight.dim() == 2):
             scale = weight.abs().amax(1, keepdim=True).clamp(min=1e-8) / 127
             parts = {"eight": (weight / scale).round().to(torch.int8), "scale": scale}
         elif weight.dim() == 2 and weight.shape[1] % _RUN == 0:

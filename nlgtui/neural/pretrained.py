@@ -46,14 +46,19 @@ def renamed_weights(published: Mapping[str, Tensor], config: T5Config) -> dict[s
     return {f"{name}.weight": weight for name, weight in weights.items()}
 
 
-def _download() -> Path:
-    from huggingface_hub import snapshot_download
+def _fetched(name: str) -> Path:
+    """From the hub the first time, with a progress bar. The revision is fixed, so the cache serves it after."""
+    from huggingface_hub import hf_hub_download
 
     try:
-        files = ["model.safetensors", "tokenizer.json"]
-        return Path(snapshot_download(BASE, revision=BASE_REVISION, allow_patterns=files))
+        return Path(hf_hub_download(BASE, name, revision=BASE_REVISION))
     except OSError as error:
-        raise ModelError(f"could not fetch {BASE}: {error}") from error
+        raise ModelError(f"could not fetch {BASE} from the Hugging Face hub: {error}") from error
+
+
+def _published() -> tuple[dict[str, Tensor], list[Piece]]:
+    listed = json.loads(_fetched("tokenizer.json").read_text(encoding="utf-8"))["model"]["vocab"]
+    return load_file(_fetched("model.safetensors")), [(piece, score) for piece, score in listed]
 
 
 def _by_usefulness(pieces: list[Piece], embeddings: Tensor, texts: Iterable[str]) -> list[Piece]:
@@ -77,26 +82,27 @@ def _by_usefulness(pieces: list[Piece], embeddings: Tensor, texts: Iterable[str]
     return [pieces[number] for number in sorted(range(len(pieces)), key=rank)]
 
 
-def pretrained(texts: Iterable[str], marks: Sequence[str]) -> tuple[T5, Vocabulary]:
-    """T5-small with the pieces most useful for `texts`.
+def vocabulary_for(texts: Iterable[str], marks: Sequence[str]) -> Vocabulary:
+    """T5-small's pieces that are most useful for `texts`."""
+    published, listed = _published()
+    rows = [row for row, (piece, _) in enumerate(listed) if piece not in FIXED_PIECES and "<extra_id" not in piece]
+    ranked = _by_usefulness([listed[row] for row in rows], published["shared.weight"][rows], texts)
+    return Vocabulary(marks, ranked[: VOCABULARY_SIZE - len(FIXED_PIECES) - len(marks)])
 
-    A mark starts as one of T5's sentinels, blended with the word it is named after if there is one.
-    """
-    folder = _download()
-    listed = json.loads((folder / "tokenizer.json").read_text(encoding="utf-8"))["model"]["vocab"]
-    rows = {piece: row for row, (piece, _) in enumerate(listed)}
-    ordinary = [(piece, score) for piece, score in listed[len(FIXED_PIECES) :] if not piece.startswith("<extra_id")]
-    published = load_file(folder / "model.safetensors")
-    table = published["shared.weight"]
-    ranked = _by_usefulness(ordinary, table[[rows[piece] for piece, _ in ordinary]], texts)
-    vocabulary = Vocabulary(marks, ranked[: VOCABULARY_SIZE - len(FIXED_PIECES) - len(marks)])
 
-    config = T5Config(len(vocabulary))
-    weights = renamed_weights(published, config)
+def base_weights(vocabulary: Vocabulary) -> dict[str, Tensor]:
+    """A mark starts as one of T5's sentinels, blended with the word it is named after if there is one."""
+    published, listed = _published()
+    rows, table = {piece: row for row, (piece, _) in enumerate(listed)}, published["shared.weight"]
     mark_rows = []
-    for number, mark in enumerate(marks):
+    for number, mark in enumerate(vocabulary.marks):
         sentinel = table[rows[f"<extra_id_{number}>"]]
         mark_rows.append(0.6 * sentinel + 0.7 * table[rows[f"▁{mark}"]] if mark.isalpha() else sentinel)
     pieces = table[[rows[piece] for piece, _ in vocabulary.pieces]]
-    weights["embedding.weight"] = torch.cat([table[: len(FIXED_PIECES)], torch.stack(mark_rows), pieces])
-    return T5.from_weights(config, weights), vocabulary
+    embedding = torch.cat([table[: len(FIXED_PIECES)], torch.stack(mark_rows), pieces])
+    return renamed_weights(published, T5Config(len(vocabulary))) | {"embedding.weight": embedding}
+
+
+def pretrained(texts: Iterable[str], marks: Sequence[str]) -> tuple[T5, Vocabulary]:
+    vocabulary = vocabulary_for(texts, marks)
+    return T5.from_weights(T5Config(len(vocabulary)), base_weights(vocabulary)), vocabulary

@@ -3,7 +3,8 @@
 Shapes: B sources, K hypotheses for each, V writable tokens, C counted tokens.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import NamedTuple, Protocol
 
 import torch
@@ -15,7 +16,18 @@ from nlgtui.neural.t5 import END, PAD, pad
 _SHED_SHARE = 0.3
 """Dropping finished sources copies the caches, so it waits until this share of a batch is finished."""
 STEPS_BETWEEN_LOOKS = {"cpu": 1, "mps": 4, "cuda": 4}
-"""Looking whether sources are finished makes the host wait for the device. No other step does."""
+"""Looking whether sources are finished makes the host wait for the device. Else only guards do."""
+_NOISE = 2**18
+_FAINTEST = 3.5
+"""A token whose log probability is this far below the best one's is never drawn."""
+
+Guard = Callable[[Sequence[int]], Iterable[int]]
+"""From the tokens written so far, those that may not come next."""
+
+
+class Draw(NamedTuple):
+    seed: int
+    temperature: float
 
 
 class Decoding(Protocol):
@@ -44,9 +56,18 @@ class Rules(NamedTuple):
     longest: Sequence[int]
     """[B]"""
 
+    guards: Sequence[Guard] = ()
+    """[B], or none"""
+    draws: Sequence[Draw] = ()
+    """[B], or none. With them, a search of width 1 samples its tokens."""
+
+    @classmethod
+    def uncounted(cls, common: Sequence[int], longest: Sequence[int]) -> "Rules":
+        return cls((), [()] * len(longest), (), common, [()] * len(longest), longest)
+
     def of(self, places: Sequence[int]) -> "Rules":
-        most, own = ([rows[n] for n in places] for rows in (self.most, self.own))
-        return self._replace(most=most, own=own, longest=[self.longest[n] for n in places])
+        fields = ("most", "own", "longest", "guards", "draws")
+        return self._replace(**{name: (rows := getattr(self, name)) and [rows[n] for n in places] for name in fields})
 
     def writable(self) -> list[int]:
         return sorted({END, *self.counted, *self.closing, *self.common}.union(*self.own))
@@ -58,12 +79,41 @@ class Hypothesis(NamedTuple):
     """Mean log probability for a token, under the model alone among the tokens that the source may write."""
 
 
+@cache
+def _gumbel_noise(device: torch.device) -> Tensor:
+    return -torch.empty(_NOISE).exponential_(generator=torch.Generator().manual_seed(0)).log().to(device)
+
+
+def _drawn(chances: Tensor, writable: Tensor, draws: Sequence[Draw], step: int) -> tuple[Tensor, Tensor]:
+    """The noise depends on seed, step and token alone, so a text does not depend on the rest of its batch."""
+    starts = torch.tensor([hash((draw.seed, step)) % _NOISE for draw in draws], device=chances.device)
+    heat = torch.tensor([draw.temperature for draw in draws], device=chances.device)
+    noise = _gumbel_noise(chances.device)[(starts[:, None] + writable) % _NOISE] * heat[:, None]
+    likely = chances.masked_fill(chances < chances.amax(-1, keepdim=True) - _FAINTEST, -torch.inf)
+    tokens = (likely + noise[:, None]).argmax(-1, keepdim=True)
+    return chances.gather(-1, tokens), tokens
+
+
+def _guard(chances: Tensor, columns: dict[int, int], guards: Sequence[Guard], history: Tensor, ended: Tensor) -> None:
+    width, size = chances.shape[1:]
+    rows = enumerate(zip(history[:, :, 1:].flatten(0, 1).tolist(), ended.flatten().tolist(), strict=True))
+    cells = [
+        row * size + columns[token]
+        for row, (written, is_over) in rows
+        if not is_over
+        for token in guards[row // width](written)
+        if token in columns
+    ]
+    chances.view(-1)[torch.tensor(cells, dtype=torch.long, device=chances.device)] = -torch.inf
+
+
 def search(decoding: Decoding, rules: Rules, width: int, checkpoint: Checkpoint = carry_on) -> list[list[Hypothesis]]:
     """For each source up to `width` texts, best first; none if no text obeyed the rules in time.
 
     A hypothesis that ends keeps its place in the beam, so a width of 1 is greedy search.
     """
     writable, device = decoding.writable, decoding.writable.device
+    width = min(width, len(writable))
     counted, closing, common, longest = (
         torch.tensor(values, dtype=torch.long, device=device)
         for values in (rules.counted, [END, *rules.closing], rules.common, rules.longest)
@@ -79,15 +129,24 @@ def search(decoding: Decoding, rules: Rules, width: int, checkpoint: Checkpoint 
     scores[:, 0] = 0
     ended = torch.zeros_like(scores, dtype=torch.bool)
     results: list[list[Hypothesis]] = [[] for _ in rules.most]
+    columns = {token: column for column, token in enumerate(writable.tolist())} if rules.guards else {}
 
     while len(places):
         checkpoint()
         chances = decoding.step(history[:, :, -1]).masked_fill_(barred, -torch.inf).log_softmax(-1)  # [B, K, V]
-        chances[:, :, counted_at] = chances[:, :, counted_at].masked_fill(uses >= most, -torch.inf)
-        owing = ((uses == 0) & (most > 0)).any(-1, keepdim=True)
-        chances[:, :, closing_at] = chances[:, :, closing_at].masked_fill(owing, -torch.inf)
+        if rules.counted:
+            chances[:, :, counted_at] = chances[:, :, counted_at].masked_fill(uses >= most, -torch.inf)
+            owing = ((uses == 0) & (most > 0)).any(-1, keepdim=True)
+            chances[:, :, closing_at] = chances[:, :, closing_at].masked_fill(owing, -torch.inf)
+        if rules.guards:
+            _guard(chances, columns, rules.guards, history, ended | scores.isinf())
 
-        gains, tokens = chances.topk(width) if width > 1 else chances.max(-1, keepdim=True)  # [B, K, K]
+        if width > 1:
+            gains, tokens = chances.topk(width)  # [B, K, K]
+        elif rules.draws:
+            gains, tokens = _drawn(chances, writable, rules.draws, history.shape[2])
+        else:
+            gains, tokens = chances.max(-1, keepdim=True)
         gains = gains.masked_fill(ended[:, :, None], -torch.inf)
         gains[:, :, 0].masked_fill_(ended, 0)
         scores, picks = (scores[:, :, None] + gains).flatten(1).topk(width)
@@ -109,6 +168,7 @@ def search(decoding: Decoding, rules: Rules, width: int, checkpoint: Checkpoint 
             kept = (~finished).nonzero()[:, 0]
             places, history, uses, scores = places[kept], history[kept], uses[kept], scores[kept]
             ended, most, longest, barred = ended[kept], most[kept], longest[kept], barred[kept]
+            rules = rules.of(kept.tolist())
             decoding.take(hypotheses[kept].flatten(), kept)
         elif width > 1:
             decoding.take(hypotheses.flatten(), None)

@@ -6,11 +6,14 @@ Shapes: B sources, K hypotheses for each, S source tokens, T target tokens, H he
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+if TYPE_CHECKING:
+    from nlgtui.neural.search import Decoding
 
 PAD, END = 0, 1
 _BUCKETS, _MAX_DISTANCE = 32, 128
@@ -143,6 +146,8 @@ def _plain_head(rows: Tensor) -> Callable[[Tensor], Tensor]:
 class T5(nn.Module):
     """The residual stream stays in float32 whatever the linear layers use: it overflows float16."""
 
+    lightness = 1
+
     def __init__(self, config: T5Config) -> None:
         super().__init__()
         self.config = config
@@ -165,6 +170,11 @@ class T5(nn.Module):
     @property
     def device(self) -> torch.device:
         return self.embedding.weight.device
+
+    def decoding(self, sources: Sequence[Sequence[int]], longest: int, writable: Sequence[int]) -> "Decoding":
+        from nlgtui.neural.decoding import T5Decoding
+
+        return T5Decoding(self, sources, longest, writable)
 
     def encode(self, sources: Tensor) -> tuple[list[tuple[Tensor, ...]], Tensor]:
         """[B, S] -> each decoder layer's keys and values, and the [B, 1, 1, S] bias that hides padding."""

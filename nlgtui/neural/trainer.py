@@ -5,7 +5,9 @@ import json
 import random
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import safe_open
@@ -18,7 +20,10 @@ from nlgtui.core.system import Progress, Schedule
 from nlgtui.neural.devices import fast_format
 from nlgtui.neural.t5 import PAD, pad
 
-Example = tuple[Sequence[int], Sequence[int]]
+Example = tuple[Sequence[Any], Sequence[Any]]
+"""A source and a target: token ids, or whatever an objective takes that JSON can hold."""
+Objective = Callable[[Sequence[Example], float], torch.Tensor]
+"""From a batch and the share of the run that is done, the loss summed over the targets' tokens."""
 
 _WARM_UP_STEPS = 40
 _SECONDS_BETWEEN_CHECKPOINTS = 180
@@ -27,7 +32,7 @@ _SECONDS_BETWEEN_CHECKPOINTS = 180
 def _batches(examples: Sequence[Example], schedule: Schedule, seed: int) -> list[list[Example]]:
     rng = random.Random(seed)
     batches = []
-    for _ in range(schedule.epochs):
+    for _ in range(schedule.epochs or 0):
         epoch: list[list[Example]] = [[]]
         shuffled = rng.sample(examples, len(examples))
         for source, target in sorted(shuffled, key=lambda pair: (len(pair[1]), len(pair[0]))):
@@ -50,9 +55,9 @@ class _Checkpoint:
         tensors = {f"model/{name}": weight for name, weight in self.model.state_dict().items()}
         for number, moments in self.optimizer.state_dict()["state"].items():
             tensors |= {f"{number}/{name}": moment for name, moment in moments.items()}
-        partial = self.path.with_suffix(".partial")
-        save_file(tensors, partial, {"data": self.fingerprint, "step": str(step), "seconds": str(seconds)})
-        partial.replace(self.path)
+        unfinished = self.path.with_suffix(".partial")
+        save_file(tensors, unfinished, {"data": self.fingerprint, "step": str(step), "seconds": str(seconds)})
+        unfinished.replace(self.path)
 
     def restore(self) -> tuple[int, float]:
         if not self.path.exists():
@@ -71,6 +76,14 @@ class _Checkpoint:
         return int(place["step"]), float(place["seconds"])
 
 
+def _cross_entropy(model: nn.Module, batch: Sequence[Example], _: float) -> torch.Tensor:
+    device = next(model.parameters()).device
+    sources, targets = (pad(side, device) for side in zip(*batch, strict=True))
+    with torch.autocast(device.type, torch.bfloat16, enabled=fast_format(device) == torch.bfloat16):
+        logits = model(sources, targets)
+    return functional.cross_entropy(logits.flatten(0, 1), targets.flatten(), ignore_index=PAD, reduction="sum")
+
+
 def train(
     model: nn.Module,
     examples: Sequence[Example],
@@ -78,15 +91,17 @@ def train(
     seed: int,
     checkpoint_path: Path,
     report: Callable[[Progress], None] = lambda _: None,
+    objective: Objective | None = None,
 ) -> None:
-    """Trains `model(sources, targets) -> logits` in place, from the checkpoint if there is one."""
+    """Trains in place, from the checkpoint if there is one. The usual objective is for `model(sources, targets)`."""
+    objective, rate = objective or partial(_cross_entropy, model), schedule.rate or 0.0
+    model.train()
     parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
-    device = parameters[0].device
-    optimizer = torch.optim.AdamW(parameters, schedule.rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
+    optimizer = torch.optim.AdamW(parameters, rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
     batches = _batches(examples, schedule, seed)
     size = schedule.batches_per_step
     steps = [batches[start : start + size] for start in range(0, len(batches), size)]
-    checkpoint = _Checkpoint(checkpoint_path, model, optimizer, steps)
+    checkpoint = _Checkpoint(checkpoint_path, model, optimizer, [examples, len(steps), seed])
     warm_up = min(_WARM_UP_STEPS, 1 + len(steps) // 10)
     first, spent = checkpoint.restore()
     started, saved = time.monotonic() - spent, time.monotonic()
@@ -99,14 +114,11 @@ def train(
         if time.monotonic() - saved > _SECONDS_BETWEEN_CHECKPOINTS:
             checkpoint.save(step, spent)
             saved = time.monotonic()
-        optimizer.param_groups[0]["lr"] = schedule.rate * min((step + 1) / warm_up, 1 - done)
+        optimizer.param_groups[0]["lr"] = rate * min((step + 1) / warm_up, 1 - done)
         tokens = sum(len(target) for batch in steps[step] for _, target in batch)
         total = 0.0
         for batch in steps[step]:
-            sources, targets = (pad(side, device) for side in zip(*batch, strict=True))
-            with torch.autocast(device.type, torch.bfloat16, enabled=fast_format(device) == torch.bfloat16):
-                logits = model(sources, targets)
-            loss = functional.cross_entropy(logits.flatten(0, 1), targets.flatten(), ignore_index=PAD, reduction="sum")
+            loss = objective(batch, done)
             torch.autograd.backward(loss / tokens)
             total += loss.item() / tokens
         nn.utils.clip_grad_norm_(parameters, 1.0)
@@ -114,3 +126,4 @@ def train(
         optimizer.zero_grad()
         report(Progress(done, step + 1, total))
     checkpoint.save(len(steps), time.monotonic() - started)
+    model.eval()

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nlgtui.core.errors import InputError
+from nlgtui.readers.comparisons import compare_rows
 from nlgtui.readers.inputs import Input, Items, ReadOptions, excerpt
 from nlgtui.readers.wordings import BESIDE_INPUT, Wordings
 
@@ -38,19 +39,44 @@ FORMATS = {
     "xlsx": Format("workbook", (".xlsx", ".xlsm")),
     "keyvalue": Format("key_values", (".yaml", ".yml")),
     "mr": Format("meanings"),
+    "rst": Format("content_plans"),
+    "eds": Format("eds", (".eds",), "read_native"),
+    "edsjson": Format("eds", function="read_json"),
+    "mrs": Format("eds", (".mrs",), "read_mrs"),
+    "amr": Format("amr", (".amr", ".penman")),
+    "sql": Format("code", (".sql",), arguments=("sql",)),
+    "csharp": Format("code", (".cs",), arguments=("csharp",)),
+    "codenn": Format("code", function="read_corpus"),
 }
 _XML_ROOTS = {"RDF": "rdfxml", "graphml": "graphml", "gexf": "gexf"}
 _TURTLE = re.compile(r"(?i:@prefix|@base|prefix\s+\S*:|base\s+<)|(?:<\w+:[^\s>]*>|_:\w+)\s+(?:<|a\s)")
+_OPENINGS = {
+    "rst": r"\[\s*__",
+    "eds": r'\{\s*(?:[\w.-]*:\s*)?(?:\(fragmented\)\s*)?\|?[\w.-]+:[^\s"\[]+(?:\(".*?"\))?(?:\{[^{}]*\})?\[',
+    "edsjson": r'\[?\s*\{(?:\s*"\w+": ?"(?:[^"\\]|\\.)*",)*\s*'
+    r'"(?:eds": ?"\{|nodes": ?\{\s*"[^"]*": ?\{\s*"label": ?"[^"]*",\s*"(?:edges|lnk|type|properties|carg)")',
+    "mrs": r"\[\s*(?:<\S*>\s*)?(?:L?TOP|INDEX|RELS):",
+    "amr": r"\(\s*[\w.-]+\s*/",
+    "codenn": r"\d+\t\d+\t[^\t\n]+\t[^\n]+\t[\d.e-]+(?:\n|$)",
+}
+"""How the notations open that are neither graph nor table, once comment lines are gone."""
+
+
+def _notation_of(file: Input) -> str | None:
+    head = re.sub(r"(?m)^[ \t]*#.*", "", file.text[:20_000]).lstrip()
+    return next((name for name, opening in _OPENINGS.items() if re.match(opening, head)), None)
 
 
 def _format_of(file: Input) -> str:
     by_name = next((name for name, known in FORMATS.items() if file.suffix in known.suffixes), None)
-    if by_name and (by_name != "csv" or not file.data.startswith(b"PK\x03\x04")):
-        return by_name
+    if by_name not in (None, "csv", "json", "jsonl"):
+        return str(by_name)
     if file.data.startswith(b"PK\x03\x04"):
         return "xlsx"
     if file.data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("this is an old or encrypted Office file; save it as .xlsx or .csv")
+    if known := _notation_of(file) or by_name:
+        return known
     lines = [line.strip() for line in file.text[:20_000].split("\n") if line.strip() and not line.startswith("#")][:30]
     first = lines[0] if lines else ""
     if _TURTLE.match(first):
@@ -116,7 +142,8 @@ def read(name: str | Path, options: ReadOptions | None = None, notify: Callable[
             raise InputError(f"there is no format {excerpt(kind)}; choose from {', '.join(FORMATS)}")
         module, _, function, arguments = FORMATS[kind]
         held: list[InputError] | None = []
-        for item in getattr(import_module(f"nlgtui.readers.{module}"), function)(file, *arguments):
+        items = getattr(import_module(f"nlgtui.readers.{module}"), function)(file, *arguments)
+        for item in compare_rows(items, file.options) if file.options.compare or file.options.against else items:
             if wordings and not isinstance(item, InputError):
                 try:
                     item = wordings.apply(item)

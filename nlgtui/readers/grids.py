@@ -132,7 +132,7 @@ def read_grid(all_lines: Iterable[Line], file: Input, usual_sign: str | None = "
     elif not body:
         raise InputError("there is a header but no row below it", line=number)
     elif any(meanings.has_meanings(header, cells) for _, cells in body[:_SAMPLE]):
-        yield from sources_of(map(meanings.expand, _rows(body, header)), file)
+        yield from sources_of(meanings.expanded(_rows(body, header)), file)
     elif len(header) == 1:
         raise InputError("found one column only; expected cells parted by commas, semicolons or tabs", line=number)
     elif not file.options.name_column and (value := _value_in(header)):

@@ -34,6 +34,9 @@ class ReadOptions:
     decimal: Literal[".", ","] | None = None
     dates: Literal["dmy", "mdy"] | None = None
     wordings: Path | None = None
+    compare: bool = False
+    against: str | None = None
+    rules: Path | None = None
 
 
 @lru_cache(maxsize=1)

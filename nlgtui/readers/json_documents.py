@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from nlgtui.core.errors import InputError
-from nlgtui.readers import records
+from nlgtui.readers import corpora, records
 from nlgtui.readers.inputs import MAX_NESTING, Input, Items
 from nlgtui.readers.names import ordinal
 from nlgtui.readers.neighbourhoods import divide
@@ -50,7 +50,7 @@ def parse(text: str, line: int | None = None) -> Any:
     raise InputError(f"the JSON is nested more than {MAX_NESTING} deep", line=line)
 
 
-def _documents(file: Input) -> Iterator[Document | InputError]:
+def documents_of(file: Input) -> Iterator[Document | InputError]:
     is_lines = file.suffix in (".jsonl", ".ndjson") or file.options.format == "jsonl"
     if not is_lines and not re.match(r"\s*[{\[].*[}\]] *\n\s*[{\[]", file.text):
         yield None, parse(file.text)
@@ -133,7 +133,7 @@ def _items(document: Any, file: Input) -> list[Any]:
 
 
 def read(file: Input) -> Items:
-    documents = list(_documents(file))
+    documents = list(documents_of(file))
     good = [document for document in documents if not isinstance(document, InputError)]
     first = good[0][1] if good else None
     head = first[0] if isinstance(first, list) and first else first
@@ -151,13 +151,15 @@ def read(file: Input) -> Items:
             for item in ([d] if isinstance(d, InputError) else networks.read_node_link(d[1], file))
         )
         return
-    if len(documents) == 1 and good and not _triple(first):
+    if len(documents) == 1 and good and not _triple(first) and not corpora.reader_for(first):
         documents = [(good[0][0], item) for item in _items(first, file)]
         good = [document for document in documents if not isinstance(document, InputError)]
         first = good[0][1] if good else None
 
     if records.is_record(first):
         yield from records.sources_of(documents)
+    elif reader := corpora.reader_for(first):
+        yield from corpora.sources_of(documents, reader, file)
     elif _triples_in(first) and not _triple(first):
         for place, document in enumerate(documents, 1):
             yield from [document] if isinstance(document, InputError) else _graph(place, *document, file)

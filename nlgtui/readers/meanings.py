@@ -1,7 +1,7 @@
 """Meaning representations as in E2E and ViGGO: `name[Juniper], familyFriendly[yes]`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from nlgtui.core.errors import InputError
 from nlgtui.readers.inputs import Input, Items, excerpt
@@ -28,7 +28,7 @@ def has_meanings(header: Sequence[str], first_row: Sequence[str]) -> bool:
     return any(name.lower() in _HEADERS and "[" in cell for name, cell in zip(header, first_row, strict=False))
 
 
-def expand(row: Row | InputError) -> Row | InputError:
+def _expand(row: Row | InputError) -> Row | InputError:
     if isinstance(row, InputError):
         return row
     text = next((cell for header, cell in row.cells if header.lower() in _HEADERS), "")
@@ -37,6 +37,18 @@ def expand(row: Row | InputError) -> Row | InputError:
     return Row(row.line, pairs, [cell.strip() for header, cell in row.cells if header.lower() in _REFERENCE_HEADERS])
 
 
+def expanded(rows: Iterable[Row | InputError]) -> list[Row | InputError]:
+    """E2E has a row for each reference. Rows in a run that differ in that alone are one."""
+    found: list[Row | InputError] = []
+    for row in map(_expand, rows):
+        last = found[-1] if found else None
+        if isinstance(row, Row) and isinstance(last, Row) and row.cells == last.cells and any(row.references):
+            found[-1] = last._replace(references=[*last.references, *row.references])
+        else:
+            found.append(row)
+    return found
+
+
 def read(file: Input) -> Items:
     rows = (Row(number, [("mr", line)]) for number, line in file.lines() if line.strip())
-    return sources_of(map(expand, rows), file)
+    return sources_of(expanded(rows), file)

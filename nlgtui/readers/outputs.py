@@ -8,6 +8,11 @@ from nlgtui.readers.files import located, read
 from nlgtui.readers.inputs import Input, ReadOptions
 
 
+def read_lines(name: str) -> list[str]:
+    with located(name):
+        return [line.strip() for _, line in Input(name, ReadOptions(), print).lines() if line.strip()]
+
+
 def read_outputs(name: str, sources: Sequence[Source]) -> list[Sequence[str]]:
     """For each source, its texts. An empty line is an empty text."""
     file = Input(name, ReadOptions(), print)
@@ -17,7 +22,7 @@ def read_outputs(name: str, sources: Sequence[Source]) -> list[Sequence[str]]:
             for place, item in enumerate(read(name)):
                 if isinstance(item, InputError):
                     raise item
-                if place < len(sources) and item.facts != sources[place].facts:
+                if place < len(sources) and item.key() != sources[place].key():
                     raise InputError(f"these are not the facts of source {sources[place].id}", line=item.line)
                 found.append(item.references or [""])
         else:

@@ -72,7 +72,7 @@ def sources_of(documents: Iterable[tuple[int | None, Any] | InputError]) -> Item
             yield error
             held = None
             continue
-        if held and (held.id, held.facts, held.entities) == (source.id, source.facts, source.entities):
+        if held and (held.id, held.key(), held.entities) == (source.id, source.key(), source.entities):
             held = replace(held, references=held.references + source.references, picks=held.picks + source.picks)
         else:
             yield from [held] if held else []

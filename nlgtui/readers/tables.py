@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from nlgtui.core.errors import InputError
-from nlgtui.core.words import relation_words
+from nlgtui.core.words import UNNAMED, relation_words
 from nlgtui.readers.builder import Thing, build_source
 from nlgtui.readers.cells import Column, is_missing, plain_lines
 from nlgtui.readers.dates import evident_order
@@ -16,7 +16,6 @@ from nlgtui.readers.quantities import evident_sign, split_unit
 
 NAME_HEADERS = ("name", "title", "product name", "item name", "full name", "product", "item", "label")
 _REFERENCE_HEADER = re.compile(r"(?:refs?|references?|reference text|text|target|target text|gold)(?: ?\d+)?")
-_UNNAMED = "this item"
 
 
 class Row(NamedTuple):
@@ -109,7 +108,7 @@ def sources_of(rows: Iterable[Row | InputError], file: Input, usual_sign: str | 
         )
         if file.options.around and loosely(file.options.around) not in (loosely(name), loosely(own_id)):
             continue
-        subject = Thing(_UNNAMED, _UNNAMED) if is_missing(name, "name") else Thing(name, name)
+        subject = Thing(UNNAMED, UNNAMED) if is_missing(name, "name") else Thing(name, name)
         facts = [
             (subject, column.relation, thing)
             for header, column in columns.items()

@@ -29,3 +29,11 @@ def colour(number: int, ground: Ground, as_chip: bool = False) -> str:
     )
     channels = (12.92 * c if c <= 0.0031308 else 1.055 * c ** (1 / 2.4) - 0.055 for c in linear)
     return "#" + "".join(f"{round(255 * min(1.0, max(0.0, channel))):02x}" for channel in channels)
+
+
+def shade(heat: float, ground: Ground) -> str:
+    """From near the background at 0 to amber at 1."""
+    cold, hot = (
+        ((0xF0, 0xF0, 0xF0), (0xFF, 0xC8, 0x50)) if ground == "light" else ((0x1E, 0x1E, 0x1E), (0x8A, 0x52, 0x00))
+    )
+    return "#" + "".join(f"{round(low + (high - low) * heat):02x}" for low, high in zip(cold, hot, strict=True))

@@ -11,7 +11,7 @@ from nlgtui.core.realization import Realization
 from nlgtui.core.source import Source
 from nlgtui.core.views import Branch, Marked, Piece
 from nlgtui.core.words import printable
-from nlgtui.render.colours import Ground, colour
+from nlgtui.render.colours import Ground, colour, shade
 
 _QUIET = Style(dim=True)
 _FAULT_MARK = Style(color="#d9822b", bold=True)
@@ -54,6 +54,8 @@ class Painter:
             style = Style(reverse=is_lit, meta={"fact": piece.fact} if self.clickable else None)
         else:
             style = {"syntax": _QUIET, "break": Style(bold=True)}.get(piece.role, Style())
+        if piece.heat > 0:
+            style += Style(bgcolor=shade(piece.heat, self.ground))
         return " ┃ " if piece.role == "break" and self.clickable else printable(piece.text), style
 
     def marked(self, line: Marked) -> Text:

@@ -53,7 +53,7 @@ class Commands(MainScreen):
     def action_open(self) -> None:
         options = self.bench.catalogue.options
         lasting = ReadOptions(language=options.language, wordings=options.wordings)
-        self.app.push_screen(OpenDialog(lambda file: self.bench.open([file], lasting)))
+        self.app.push_screen(OpenDialog(self.bench.pipeline.chosen, lambda file: self.bench.open([file], lasting)))
 
     def action_light_or_dark(self) -> None:
         self.app.action_toggle_dark()
@@ -84,7 +84,9 @@ class Commands(MainScreen):
 
     @_on_source
     def action_resample(self) -> None:
-        self.bench.change(view="sample", seed=self.bench.state.seed + 1)
+        state, listing = self.bench.state, self.bench.listing
+        is_drawn = listing and self.bench.pipeline.system_for(state.source).draws_plans
+        self.bench.change(view="best first" if is_drawn else "sample", seed=state.seed + 1)
 
     @_on_source
     def action_filter(self) -> None:
@@ -113,7 +115,7 @@ class Commands(MainScreen):
 
     @_on_source
     def action_reword(self) -> None:
-        source = self.bench.source
+        source = self.bench.need_plain_facts()
         relation = source.facts[self.bench.need_fact()].relation
         self._ask(
             f"Reword “{relation}”",
@@ -123,7 +125,7 @@ class Commands(MainScreen):
         )
 
     def _ask_for_fact(self, title: str, initial: str, place: int | None) -> None:
-        source = self.bench.source
+        source = self.bench.need_plain_facts()
         self._ask(
             title,
             "subject | relation | object. Your file is not changed.",
@@ -143,7 +145,7 @@ class Commands(MainScreen):
 
     @_on_source
     def action_drop_fact(self) -> None:
-        self.bench.change_source(facts.without_fact(self.bench.source, self.bench.need_fact()))
+        self.bench.change_source(facts.without_fact(self.bench.need_plain_facts(), self.bench.need_fact()))
         self.bench.fact = self.bench.entity = None
 
     def action_tab(self, tab: int) -> None:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import replace
+from itertools import groupby
 
 from rich.columns import Columns
 from rich.console import Group, RenderableType
@@ -26,6 +27,19 @@ def _grid() -> Table:
     table = Table.grid(padding=(0, 1))
     table.add_column(style="dim", no_wrap=True)
     table.add_column(overflow="fold")
+    return table
+
+
+def _by_sentence(pair: Pair, painter: Painter) -> Table | None:
+    """Each sentence's part of the plan beside what it became."""
+    groups = [tuple(group) for is_break, group in groupby(pair.notation, lambda p: p.role == "break") if not is_break]
+    if not pair.realization or not 1 < len(groups) == len(pair.realization.spans):
+        return None
+    table, text = Table.grid(padding=(0, 2)), painter.text(replace(pair.realization, faults=()))
+    table.add_column(overflow="fold", max_width=48)
+    table.add_column(overflow="fold")
+    for group, (start, end) in zip(groups, pair.realization.spans, strict=True):
+        table.add_row(painter.marked(group), text[start:end])
     return table
 
 
@@ -96,7 +110,7 @@ class Details(RowList):
             table.add_row(plain(f"⚠ {fault.kind}"), plain(fault.detail))
         if note := self._bench.mark_of(pair).note:
             table.add_row("note", plain(note))
-        table.add_row("plan", painter.marked(pair.notation))
+        table.add_row("plan", _by_sentence(pair, painter) or painter.marked(pair.notation))
         for reference in pair.source.references[:20]:
             table.add_row("reference", plain(reference))
         return table

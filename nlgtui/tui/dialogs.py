@@ -92,14 +92,14 @@ def _path(typed: str) -> Path:
 
 
 class OpenDialog(Dialog):
-    def __init__(self, answer: Callable[[str], None]) -> None:
+    def __init__(self, system: str | None, answer: Callable[[str], None]) -> None:
         super().__init__("Open")
-        self._answer = answer
+        self._samples, self._answer = samples(system), answer
 
     def fields(self) -> ComposeResult:
         yield Static("A file (→ completes), or tab to a sample.", classes="hint")
         yield Input(id="path", compact=True, suggester=_Paths(use_cache=False, case_sensitive=True))
-        yield OptionList(*(plain(path.name) for path in samples()), compact=True)
+        yield OptionList(*(plain(path.name) for path in self._samples), compact=True)
 
     def accept(self) -> None:
         if not (path := _path(self.value("path"))).is_file():
@@ -107,7 +107,7 @@ class OpenDialog(Dialog):
         self._answer(str(path))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self._answer(str(samples()[event.option_index]))
+        self._answer(str(self._samples[event.option_index]))
         self.dismiss()
 
 

@@ -27,7 +27,7 @@ GROUPS = {
         Action("o", "open", "Open a file or a sample"),
         Action(":", "jump", "Jump to a rank"),
         Action("v", "view", "View: best first, spread over the top 10%, a sample, kept", "View"),
-        Action("S", "resample", "Draw a new random sample"),
+        Action("S", "resample", "Draw a new random sample; for phvm, new plans"),
         Action("f", "filter", "Filter by first entity, sentences, facts together or apart", "Filter"),
         Action("right,l", "fact(1)", "Choose the plan's next fact", "Fact"),
         Action("left,h", "fact(-1)", "Choose the plan's previous fact"),
@@ -36,14 +36,15 @@ GROUPS = {
     "Steer the chosen fact": [
         Action("<", "edit('earlier')", "Move it earlier"),
         Action(">", "edit('later')", "Move it later"),
-        Action("x", "edit('split')", "Split the sentence at it"),
-        Action("m", "edit('merge')", "Merge its sentence with a neighbour"),
+        Action("x", "edit('split')", "Split the sentence at it; leave its record out"),
+        Action("m", "edit('merge')", "Merge its sentence with a neighbour; take its record in"),
         Action("d", "edit('flip')", "Flip its direction"),
         Action("r", "edit('root')", "Make it the sentence's root"),
         Action("w", "reword", "Reword its relation"),
         Action("c", "change_fact", "Change it"),
         Action("D,delete", "drop_fact", "Drop it"),
         Action("a", "add_fact", "Add a fact"),
+        Action("F", "edit('form')", "RST or FACT: the plan with or without its relations"),
         Action("u", "undo", "Undo"),
     ],
     "Look closer": [
@@ -84,6 +85,7 @@ _NOTATION = [
     ("A > r [B]", "The fact A r B, said from A"),
     ("B < r [A]", "The same fact, said from B"),
     ("┃", "A new sentence"),
+    ("∅ ↺ ¬", "A sentence with no value; a value said again; a denial"),
     ("★ ✎ ◆ ⚠", "Starred, noted, pinned; the check found something"),
 ]
 

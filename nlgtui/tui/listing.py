@@ -61,8 +61,9 @@ class Listing:
     def __init__(self, pipeline: Pipeline, state: State, stars: Stars, original: Source) -> None:
         self._pipeline, self.state = pipeline, state
         system = pipeline.system_for(state.source)
-        self.space = system.space(state.source, state.only)
-        self.best = system.space(state.source).at([1])[0]
+        draw = state.seed - pipeline.settings.seed
+        self.space = system.space(state.source, state.only, draw)
+        self.best = (self.space if state.only == PlanFilter() else system.space(state.source, None, draw)).at([1])[0]
         self.rows: LRUCache[int, Pair] = LRUCache(600)
         self._kept: list[Pair] = []
         self.ranks: Sequence[int] = ()

@@ -21,6 +21,8 @@ from nlgtui.tui.rows import RowList
 from nlgtui.tui.workbench import Workbench
 
 _GUTTER = 10
+_LONG_TEXT = 1.3
+"""Rows are as high as their plans need, unless the first text is this much longer."""
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
@@ -53,20 +55,24 @@ class SourcePane(_Pane):
     def __init__(self, id: str, bench: Workbench, changed: Callable[[], None]) -> None:
         super().__init__(id, bench, changed)
         self._lines: list[tuple[str, Marked]] = []
-        self._shown: tuple[Source, object] | None = None
+        self._shown: tuple[Source, object, object] | None = None
         self.wanted_width = 0
 
     def sync(self) -> None:
         bench, source = self.bench, self.bench.source
-        plan = pair.plan if (pair := bench.current) else None
-        if not self._shown or self._shown[0] is not source or self._shown[1] is not plan:
-            self._shown = source, plan
-            self._lines = list(tree_lines(bench.pipeline.system_for(source).outline(source, plan)))
+        plan, text = (pair.plan, pair.realization) if (pair := bench.current) else (None, None)
+        if not self._shown or self._shown[0] is not source or self._shown[1] is not plan or self._shown[2] is not text:
+            self._shown = source, plan, text
+            self._lines = list(tree_lines(bench.pipeline.system_for(source).outline(source, plan, text)))
             self.wanted_width = max((cell_len(guides + unmarked(label)) for guides, label in self._lines), default=0)
         chosen = (
             row
             for row, (_, label) in enumerate(self._lines)
-            if _fact(label) == bench.fact and (bench.fact is not None or _end(label) == bench.entity)
+            if (
+                _end(label) == bench.entity is not None
+                if bench.fact is None
+                else any(p.fact == bench.fact for p in label)
+            )
         )
         looks = self._lines, bench.fact, bench.entity, self.app.theme, self.size
         if looks != self._looks:
@@ -112,6 +118,8 @@ class PlanList(_Pane):
             return
         if self._measured[0] is not listing and listing.rows:
             self._measured = listing, max(cell_len(unmarked(pair.notation)) for pair in listing.rows.values())
+        if (first := self.bench.row(0)) and cell_len(first.text) > _LONG_TEXT * self._measured[1]:
+            self._measured = listing, cell_len(first.text)
         plan_width, _ = self.column_widths(self.size.width - 1)
         # One height for every row is what lets the list jump to any of millions.
         needed = math.ceil(self._measured[1] * 1.12 / plan_width + 0.35)

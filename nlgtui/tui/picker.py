@@ -24,7 +24,8 @@ class _Sources(RowList, can_focus=False):
 
     def draw_row(self, row: int, width: int) -> list[Strip]:
         source = self._catalogue.sources[self.places[row]]
-        about = f"  {len(source.facts)} fact{'s' * (len(source.facts) != 1)} · {Path(source.file).name} · {source.id}"
+        size = f"{len(source.facts)} fact{'s' * (len(source.facts) != 1)}" if source.facts else source.system
+        about = f"  {size} · {Path(source.file).name} · {source.id}"
         return [
             self.strip_of(
                 [plain("▶ " if row == self.cursor else "  "), plain(title_of(source)), plain(about, "dim")], width

@@ -94,9 +94,8 @@ class MainScreen(Screen[None]):
         self.set_class(is_narrow, "narrow")
         self.set_class(bool(self.zoomed), "zoomed")
         source = self.source_pane
-        source.styles.width = (
-            "1fr" if is_narrow or self.zoomed else max(24, min(source.wanted_width + 4, width * 3 // 10))
-        )
+        widest = width * (4 if not self.bench.is_empty and self.bench.source.content else 3) // 10
+        source.styles.width = "1fr" if is_narrow or self.zoomed else max(24, min(source.wanted_width + 4, widest))
         source.styles.height = min(source.count + 2, height // 3) if is_narrow and not self.zoomed else "1fr"
         if not (self.focused and self.focused.display):
             (self.query_one(f"#{self.zoomed}") if self.zoomed else self.plans).focus()
@@ -150,7 +149,9 @@ class MainScreen(Screen[None]):
                 f"the best {space.depth:,} are listed" * (space.depth != space.count),
                 _VIEW_NAMES[state.view],
             ]
-        return Text.assemble(plain(title_of(state.source), "bold"), *(f" · {part}" for part in parts if part))
+        notice = bench.pipeline.system_for(state.source).notice
+        heading = Text.assemble(plain(title_of(state.source), "bold"), *(f" · {part}" for part in parts if part))
+        return heading.append(f" · {notice}" * bool(notice), "italic")
 
     def _state_of_work(self) -> Text:
         bench, parts = self.bench, []

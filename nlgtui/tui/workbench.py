@@ -162,7 +162,14 @@ class Workbench:
             return pair
         raise NlgtuiError("no plan is selected")
 
+    def need_plain_facts(self) -> Source:
+        if self.source.content:
+            raise NlgtuiError("only the facts of a graph or a row can be changed here; edit this one in its file")
+        return self.source
+
     def need_fact(self) -> int:
+        if not self.source.facts:
+            raise NlgtuiError("this source has no facts to steer; its other plans are in the list")
         if self.fact is None or self.fact >= len(self.source.facts):
             raise NlgtuiError("choose a fact first: ← and → step through the plan's facts")
         return self.fact
@@ -193,8 +200,11 @@ class Workbench:
     def edit(self, name: str) -> None:
         pair = self.need_pair()
         system = self.pipeline.system(pair.system)
-        if not (plan := system.edits(pair.source, pair.plan, self.need_fact()).get(name)):
-            raise NlgtuiError(f"no “{name}” here: it would change nothing, or make a sentence disconnected or too long")
+        is_of_whole = name == "form"
+        if not (plan := system.edits(pair.source, pair.plan, 0 if is_of_whole else self.need_fact()).get(name)):
+            if is_of_whole:
+                raise NlgtuiError("only a plan with rhetorical relations has an RST and a FACT form")
+            raise NlgtuiError(f"no “{name}” here: it would change nothing, or give a plan that cannot be said")
         draft = replace(pair, plan=plan, notation=system.notation(pair.source, plan), realization=None, note="")
         self.change(drafts={**self.state.drafts, self.state.cursor: draft})
 

@@ -46,7 +46,19 @@ PARTICIPLES = dict(
 )
 """The irregular ones that relations hold, with their verbs."""
 
+_VOWEL_SOUND = re.compile(
+    r"(?i:(?!eu|uni[^nm]|u[bcfklrstv][aeiou]|ukr|one\b|once)[aeiouáàâéèêíóöå](?<!\bU(?=(?-i:[A-Z.])))|hour|honest|hono|heir)"
+    r"|[FHLMNRSX](?:[A-Z]?\b|ED\b|[B-DF-HJ-NP-TV-Z]|\d)|8|1[18](?:,\d{3})*(?!\d)|1[18]\d\d\b"
+)
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ations?|ings?|ions?|ers?|ors?|ies|ied|ed|es|al|(?<!p)ly|s|e|y)$")
+
+
+def indefinite_article(following: str) -> str:
+    """
+    >>> [indefinite_article(w) for w in ("apple", "university", "USB port", "HDMI port", "18 m mast", "hour")]
+    ['an', 'a', 'a', 'an', 'an', 'an']
+    """
+    return "an" if _VOWEL_SOUND.match(following) else "a"
 
 
 def words(text: str) -> list[str]:

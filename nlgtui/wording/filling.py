@@ -6,26 +6,14 @@ from collections.abc import Container, Iterable, Sequence
 from nlgtui.core.realization import Fault, Mention, Realization
 from nlgtui.core.source import Source
 from nlgtui.wording.check import Finding
-from nlgtui.wording.english import FUNCTION_WORDS, PREPOSITIONS, content_stems, stem
+from nlgtui.wording.english import FUNCTION_WORDS, PREPOSITIONS, content_stems, indefinite_article, stem
 from nlgtui.wording.frames import Form, Slot, Template
 from nlgtui.wording.references import Referents
 
-_VOWEL_SOUND = re.compile(
-    r"(?i:(?!eu|uni[^nm]|u[bcfklrstv][aeiou]|ukr|one\b|once)[aeiouáàâéèêíóöå](?<!\bU(?=(?-i:[A-Z.])))|hour|honest|hono|heir)"
-    r"|[FHLMNRSX](?:[A-Z]?\b|ED\b|[B-DF-HJ-NP-TV-Z]|\d)|8|1[18](?:,\d{3})*(?!\d)|1[18]\d\d\b"
-)
 _ARTICLE = re.compile(r"\b(?:[Tt]he|[Aa]n?)$")
 _BEFORE_WORD = re.compile(r"(?<= )an?(?= (?!of\b|is\b|and\b)(\w+))")
 _OTHER_SUBJECT = re.compile(r"^'s|\b(?:which|who|whose|where)\b")
 _CLAUSE_START = re.compile(r"(?:^|[,;]|\b(?:and|but|where|while|when|which|that|as))$")
-
-
-def indefinite_article(following: str) -> str:
-    """
-    >>> [indefinite_article(w) for w in ("apple", "university", "USB port", "HDMI port", "18 m mast", "hour")]
-    ['an', 'a', 'a', 'an', 'an', 'an']
-    """
-    return "an" if _VOWEL_SOUND.match(following) else "a"
 
 
 def _agreeing(article: re.Match[str]) -> str:

@@ -35,7 +35,7 @@ def stretches(text: str, mentions: Iterable[Mapping[str, Any]]) -> Iterator[tupl
 
 def source_of(record: Record) -> tuple[str, str, str]:
     """Equal for the records of one source."""
-    return record["file"], record["id"], json.dumps(record["facts"])
+    return record["file"], record["id"], json.dumps([record["facts"], record.get("content")])
 
 
 def title_of(record: Record) -> str:

@@ -30,6 +30,8 @@ def _entry(records: list[Record]) -> etree._Element:
     facts = etree.SubElement(entry, "modifiedtripleset")
     for triple in triples:
         etree.SubElement(facts, "mtriple").text = triple
+    if content := records[0].get("content"):
+        etree.SubElement(entry, "content").text = "\n".join(map(printable, content.split("\n")))
     for number, record in enumerate(records, 1):
         lex = etree.SubElement(entry, "lex", lid=f"Id{number}", comment=printable(record["model"]), key=record["key"])
         plan = etree.SubElement(lex, "sortedtripleset")

@@ -30,7 +30,7 @@ _SELF_TRAINING_DEPTH = 60
 
 
 class GraphSystem:
-    name = "graph"
+    name, notice, draws_plans = "graph", "", False
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -47,7 +47,9 @@ class GraphSystem:
     def model_name(self, source: Source) -> str:
         return self._model_name
 
-    def space(self, source: Source, only: PlanFilter | None = None) -> PlanSpace:
+    def space(self, source: Source, only: PlanFilter | None = None, draw: int = 0) -> PlanSpace:
+        if not source.facts:
+            raise InputError("the graph system needs a graph or a table; leave out --system", source.file, source.line)
         return space_for(self._statistics, source, only or PlanFilter())
 
     def restore(self, source: Source, structure: object) -> Plan:
@@ -67,7 +69,7 @@ class GraphSystem:
     def notation(self, source: Source, plan: Plan) -> Marked:
         return display.notation(source, cast(Walks, plan.structure))
 
-    def outline(self, source: Source, plan: Plan | None = None) -> Sequence[Branch]:
+    def outline(self, source: Source, plan: Plan | None = None, text: Realization | None = None) -> Sequence[Branch]:
         return display.outline(source)
 
     def load(self) -> str:
@@ -114,6 +116,9 @@ class GraphSystem:
         from nlgtui.wording.training import train_realizer
 
         sources, rng = list(sources), random.Random(self._settings.seed)
+        schedule = schedule.or_else(epochs=2, rate=8e-4 if schedule.from_base else 3e-4)
+        if not all(source.facts for source in sources):
+            raise InputError("the graph system learns only from graphs and tables, not from texts alone")
         unlabelled = []
         for source in sources:
             if not source.references:

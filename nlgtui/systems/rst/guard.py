@@ -1,0 +1,90 @@
+"""Keeps a search to the tree: each sentence says its own facts once, with its own connective."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from nlgtui.neural.t5 import END
+from nlgtui.neural.words import Words
+from nlgtui.readers.content_plans import CONNECTIVES, OTHERS, THIS, ContentPlan, leaves, relations
+from nlgtui.systems.rst.codec import OTHER_TYPE, TYPE, slots_of
+
+
+class Duties(NamedTuple):
+    """Of one sentence; in FACT, of the whole text."""
+
+    due: set[str]
+    most: Counter[str]
+    waits: dict[str, str]
+    """A token, and another that must come before it."""
+    opening: str | None
+
+
+def duties_of(plan: ContentPlan) -> Duties:
+    trees = plan.trees
+    slots, facts = slots_of(plan), [plan.facts[place] for tree in trees for place in leaves(tree)]
+    own = {(fact.relation, fact.object) for fact in facts if fact.subject == THIS}
+    theirs = [fact for fact in facts if fact.subject in OTHERS]
+    inner = [name for tree in trees for name, _ in relations(tree) if name in CONNECTIVES]
+    if not plan.is_rst and theirs:
+        inner = list({"similarity" if fact[1:] in own else "contrast" for fact in theirs})
+    said = [fact for fact in facts if fact not in theirs or fact[1:] not in own or "similarity" not in inner]
+    most = Counter([*(slots[fact.object] for fact in said), *(CONNECTIVES[name] for name in inner)])
+    most[OTHER_TYPE] = max(len(inner), bool(theirs))
+    due = set(+most)
+    objects = {fact.object for fact in facts if plan.is_rst}
+    most.update(slots[subject] for subject in {fact.subject for fact in facts} - objects - {THIS, *OTHERS})
+    most[TYPE] = len(facts) + 1
+    waits = {
+        slots[value]: slots[fact.object]
+        for fact in theirs
+        for relation, value in own
+        if relation == fact.relation and slots[fact.object].endswith(" other>")
+    }
+    opening = CONNECTIVES.get(trees[0][0]) if plan.is_rst and not isinstance(trees[0], int) else None
+    return Duties(due, most, waits, opening)
+
+
+def context_of(words: Sequence[str]) -> str:
+    """The last two words of a sentence so far, with all slots alike but the types."""
+    last = [".", ".", *words][-2:]
+    last[0] = "." if last[1] == "." else last[0]
+    return " ".join("<>" if word.startswith("<") and word not in (TYPE, OTHER_TYPE) else word for word in last)
+
+
+class Phrasing:
+    """The words that have followed each context. A machine wrote the corpus, so no others are ever right."""
+
+    def __init__(self, words: Words, sequels: Mapping[str, Sequence[str]]) -> None:
+        self.words, self._sequels = words, sequels
+        self.everything = set(words.encode({word for found in sequels.values() for word in found}))
+        self.barred = cache(self._barred)
+
+    def _barred(self, last: tuple[int, ...]) -> set[int]:
+        return self.everything - set(self.words.encode(self._sequels.get(context_of(self.words.decode(last)), ())))
+
+
+class TreeGuard:
+    """For one sentence of an RST plan, or a whole FACT plan."""
+
+    def __init__(self, plan: ContentPlan, phrasing: Phrasing) -> None:
+        words, (due, most, waits, opening) = phrasing.words, duties_of(plan)
+        self._phrasing, self._is_sentence, self._stop = phrasing, plan.is_rst, words.ids["."]
+        counted = (token for token in (*slots_of(plan).values(), *CONNECTIVES.values()) if token in words.ids)
+        self._limits = {words.ids[token]: most[token] for token in counted}
+        self._waits = dict(zip(words.encode(waits), words.encode(waits.values()), strict=True))
+        self._due, self._opening = set(words.encode(due)), words.encode([opening] if opening else [])
+
+    def __call__(self, written: Sequence[int]) -> Iterable[int]:
+        is_done, has_stopped = self._due.issubset(written), self._stop in written[-1:]
+        if has_stopped and is_done:
+            return self._phrasing.everything
+        if self._opening and not written:
+            return {END, *self._phrasing.everything}.difference(self._opening)
+        return (
+            *(END, *self._phrasing.barred(tuple(written[-2:]))),
+            *(token for token, most in self._limits.items() if not most or written.count(token) >= most),
+            *(token for token, first in self._waits.items() if first not in written),
+            *[self._stop] * (self._is_sentence and not is_done),
+        )

@@ -1,0 +1,4 @@
+foreach (string path in Directory.GetFiles(folder, "*.txt"))
+{
+    Console.WriteLine(Path.GetFileName(path));
+}
