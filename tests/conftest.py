@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from typer.testing import CliRunner
 
 import nlgtui
+from nlgtui.cli.main import app
 from nlgtui.core.folders import shipped
 from nlgtui.core.words import relation_words
 
@@ -53,3 +55,17 @@ def run(*arguments, stdin=None, **details):
     return subprocess.run(
         command(*arguments), input=stdin or "", capture_output=True, encoding="utf-8", env=environment, **details
     )
+
+
+def call(*arguments):
+    """As `run`, in this process, where torch is loaded already. What `main` would report is raised."""
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def failures(path, **options):
+    """A file's bad items, as (line, cause)."""
+    try:
+        items = list(nlgtui.read(path, nlgtui.ReadOptions(**options)))
+    except nlgtui.InputError as error:
+        items = [error]
+    return [(item.line, item.cause) for item in items if isinstance(item, nlgtui.InputError)]

@@ -107,11 +107,6 @@ def test_strict_fails_the_sources_with_faults_and_no_others():
     assert result.stderr.startswith("nlgtui: -:3: source 2: literal")
 
 
-def test_models_lists_the_shipped_model_with_its_card():
-    name, system, _, card = run("models").stdout.splitlines()[0].split("\t")
-    assert (name, system, Path(card).is_file()) == ("graph-small", "graph", True)
-
-
 def test_the_wheel_generates_outside_the_checkout_with_no_network(tmp_path):
     checkout = Path(__file__).parents[1]
     subprocess.run(

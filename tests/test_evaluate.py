@@ -120,3 +120,14 @@ def test_a_sheets_bad_answer_and_lost_key_are_named(tmp_path):
     (tmp_path / "sheet.key.json").unlink()
     with pytest.raises(InputError, match="is missing or damaged"):
         read_sheet(str(sheet))
+
+
+def test_a_corpus_is_described_with_names_and_numbers_masked(save):
+    table = save("a.csv", "name,floors,text\nMill,4,Mill has 4 floors today\nBarn,2,Barn has 2 floors today\n")
+    measures = json.loads(run("evaluate", table, "--corpus", "--format", "json").stdout)["measures"]
+    assert {name: found["values"] for name, found in measures.items()} == {
+        "texts": [2],
+        "length": [5],
+        "vocabulary": [7],
+        "distinct-4": [50],
+    }

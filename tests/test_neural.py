@@ -9,6 +9,7 @@ from nlgtui.core.system import Schedule, carry_on
 from nlgtui.neural import batches, int8, search, store, trainer
 from nlgtui.neural.packing import pack, unpack
 from nlgtui.neural.pretrained import renamed_weights
+from nlgtui.neural.recurrent import Recurrent
 from nlgtui.neural.search import Rules
 from nlgtui.neural.t5 import END, T5, T5Config, pad
 from nlgtui.neural.vocabulary import Vocabulary
@@ -121,7 +122,7 @@ def test_search_stops_at_the_step_where_it_is_cancelled(copier):
 
 def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
     monkeypatch.setattr(trainer, "_SECONDS_BETWEEN_CHECKPOINTS", -1)
-    examples, schedule = [(row, row) for row in SOURCES * 6], Schedule(batch_tokens=20)
+    examples, schedule = [(row, row) for row in SOURCES * 6], Schedule(2, rate=8e-4, batch_tokens=20)
     unbroken, resumed, steps = tiny(), tiny(), []
     trainer.train(unbroken, examples, schedule, 0, tmp_path / "a")
 
@@ -165,3 +166,31 @@ def test_a_stored_model_still_copies_in_each_number_format(copier, tmp_path, num
     (tmp_path / "weights-1.safetensors").write_bytes(b"\x80\x04not weights")
     with pytest.raises(ModelError, match="cannot load"):
         store.load(tmp_path, CPU, number_format)
+
+
+def small(**config):
+    torch.manual_seed(0)
+    return Recurrent(vocabulary=20, width=16, **config).eval()
+
+
+@pytest.mark.parametrize("ordered", [True, False])
+def test_the_lstm_steps_as_it_trains_whatever_its_batch(ordered):
+    model = small(ordered=ordered)
+    free = Rules.uncounted([0, *range(2, 20)], [40] * 4)._replace(
+        guards=[lambda w: [0, END] if len(w) < 5 else [0, *range(2, 20)]] * 4
+    )
+    for source, [(tokens, score)] in zip(SOURCES, batches.write(model, SOURCES, free, 1, carry_on), strict=True):
+        [total] = batches.log_likelihoods(model, [(source, [*tokens, END])], carry_on)
+        assert score == pytest.approx(total / (len(tokens) + 1), abs=1e-4)
+
+
+def test_draws_follow_their_seed_not_their_batch_and_obey_the_guards():
+    def drawn(seeds):
+        free = Rules.uncounted(range(2, 20), [40] * len(seeds))._replace(
+            guards=[lambda written: [*written, END] if len(written) < 8 else range(2, 20)] * len(seeds),
+            draws=[search.Draw(seed, 1.0) for seed in seeds],
+        )
+        return [found[0].tokens for found in batches.write(small(), SOURCES[:1] * len(seeds), free, 1, carry_on)]
+
+    texts = drawn([1, 2, 3])
+    assert len(set(texts)) == 3 and drawn([3]) == texts[2:] and all(len(set(text)) == 8 for text in texts)

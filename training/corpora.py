@@ -74,7 +74,8 @@ def redwoods(data: Path, out: Path) -> None:
     for split, found in items.items():
         plain = [item for item in found if not re.search("[⌊⌋]", item["text"])]
         if split != "train":
-            unseen = (item for item in plain if item["text"].lower() not in seen)
+            unseen = [item for item in plain if item["text"].lower() not in seen]
+            write(out / f"eds-{split}-spans.jsonl", map(json.dumps, unseen))
             plain = [{"id": item["id"], "text": item["text"], "eds": _scrambled(item["eds"], rng)} for item in unseen]
         write(out / f"eds-{split}.jsonl", map(json.dumps, plain))
 

@@ -97,7 +97,10 @@ def described(corpora: Sequence[Sequence[Source]]) -> dict[str, Measure]:
 def choice_f1(chosen: Sequence[Pair]) -> float | None:
     """Of the subjects that plans say against those of the gold plans, if any plan leaves a fact out."""
     scored = [pair for pair in chosen if pair.source.gold_plans]
-    if all(sum(map(len, pair.plan.sentences)) == len(pair.source.facts) for pair in scored):
+    sizes = (
+        {sum(len(own) for _, own in pair.source.gold_plans[0]), sum(map(len, pair.plan.sentences))} for pair in scored
+    )
+    if all(own == {len(pair.source.facts)} for own, pair in zip(sizes, scored, strict=True)):
         return None
     shared = total = 0
     for pair in scored:

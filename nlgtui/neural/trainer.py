@@ -29,14 +29,14 @@ _WARM_UP_STEPS = 40
 _SECONDS_BETWEEN_CHECKPOINTS = 180
 
 
-def _batches(examples: Sequence[Example], schedule: Schedule, seed: int) -> list[list[Example]]:
+def _batches(examples: Sequence[Example], epochs: int, batch_tokens: int, seed: int) -> list[list[Example]]:
     rng = random.Random(seed)
     batches = []
-    for _ in range(schedule.epochs or 0):
+    for _ in range(epochs):
         epoch: list[list[Example]] = [[]]
         shuffled = rng.sample(examples, len(examples))
         for source, target in sorted(shuffled, key=lambda pair: (len(pair[1]), len(pair[0]))):
-            full = len(epoch[-1]) * (len(source) + len(target)) >= schedule.batch_tokens
+            full = len(epoch[-1]) * (len(source) + len(target)) >= batch_tokens
             if full or (epoch[-1] and len(source) < len(epoch[-1][-1][0]) / 2):
                 epoch.append([])
             epoch[-1].append((source, target))
@@ -94,11 +94,12 @@ def train(
     objective: Objective | None = None,
 ) -> None:
     """Trains in place, from the checkpoint if there is one. The usual objective is for `model(sources, targets)`."""
-    objective, rate = objective or partial(_cross_entropy, model), schedule.rate or 0.0
+    objective, epochs, rate = objective or partial(_cross_entropy, model), schedule.epochs, schedule.rate
+    assert epochs and rate, "the system fills these in"
     model.train()
     parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimizer = torch.optim.AdamW(parameters, rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
-    batches = _batches(examples, schedule, seed)
+    batches = _batches(examples, epochs, schedule.batch_tokens, seed)
     size = schedule.batches_per_step
     steps = [batches[start : start + size] for start in range(0, len(batches), size)]
     checkpoint = _Checkpoint(checkpoint_path, model, optimizer, [examples, len(steps), seed])

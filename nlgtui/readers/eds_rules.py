@@ -73,10 +73,10 @@ def _rule(line: str) -> Rule:
     def term(text: str) -> Term:
         if not (found := re.fullmatch(f"(?:v_)?{_STATE}", text)):
             return LEMMA if text == "L" else text
-        place = places.get((found[1], found[2], found[3], found[5]))
-        if place is None or not 0 < int(found[4]) <= demands[place].state.variables:
-            raise InputError(f"{excerpt(text)} is no variable of the rule's states")
-        return place, int(found[4])
+        named = [n for key, n in places.items() if key[1:] == found.group(2, 3, 5) and found[1] in (None, key[0])]
+        if len(named) != 1 or not 0 < int(found[4]) <= demands[named[0]].state.variables:
+            raise InputError(f"{excerpt(text)} is no variable of just one of the rule's states")
+        return named[0], int(found[4])
 
     statements: list[Statement] = []
     for statement in filter(str.strip, re.findall(r'(?:"[^"]*"|[^;])+', parts[4] or "")):

@@ -10,8 +10,9 @@ _COLUMN_HEIGHTS = " ▁▂▃▄▅▆▇█"
 
 
 def plan_count(count: int | None, exact: bool) -> str:
-    size = "too many plans to count" if count is None else f"{count:,} plan{'s' * (count != 1)}"
-    return size if exact else f"{size}, ranked by a bounded search"
+    if count is None:
+        return "some of many plans"
+    return f"{count:,} plan{'s' * (count != 1)}" + ", ranked by a bounded search" * (not exact)
 
 
 def bar(share: float, width: int) -> str:

@@ -202,7 +202,7 @@ class LearntSystem(ABC, Generic[Model]):
         sources = list(sources)
         for source in sources:
             self._check(source)
-            if not source.entities and not self.pairs_texts:
+            if not (source.facts or source.content or self.pairs_texts):
                 raise InputError(f"the {self.name} system cannot learn from texts alone; leave out --unlabelled-text")
         if schedule.epochs == 0:
             raise InputError(f"the {self.name} system has no planner to learn alone; give --epochs 1 or more")

@@ -150,8 +150,10 @@ class MainScreen(Screen[None]):
                 _VIEW_NAMES[state.view],
             ]
         notice = bench.pipeline.system_for(state.source).notice
-        heading = Text.assemble(plain(title_of(state.source), "bold"), *(f" · {part}" for part in parts if part))
-        return heading.append(f" · {notice}" * bool(notice), "italic")
+        title = plain(title_of(state.source), "bold")
+        return Text.assemble(
+            title, (f" · {notice}" * bool(notice), "italic"), *(f" · {part}" for part in parts if part)
+        )
 
     def _state_of_work(self) -> Text:
         bench, parts = self.bench, []

@@ -17,7 +17,7 @@ def audit(source: Source, text: str) -> Audit:
     >>> from nlgtui.readers.triples import source_from_triples
     >>> source = source_from_triples("1", [("Mill", "river", "Wend"), ("Mill", "floors", "4")])
     >>> audit(source, "Mill is on the Wend. It is by the Wend in Kent.")
-    Audit(entities=3, named=2, omissions=1, repetitions=1, hallucinations=1)
+    Audit(entities=3, named=2, omissions=1, repetitions=1, hallucinations=1, classes=())
     """
     # Tokenised outputs have spaces inside numbers.
     text = re.sub(r"(?<=\d) ([.,]) (?=\d)", r"\1", " ".join(text.replace("’", "'").split()))

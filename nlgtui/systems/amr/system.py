@@ -154,11 +154,11 @@ class AmrSystem(LearntSystem["AmrModel"]):
         return Audit(len(values), named, len(values) - named, 0, 0, tuple(classes.items()))
 
     def _parsed(self, texts: Sequence[str]) -> Iterator[Source]:
-        from nlgtui.systems.amr.training import PARSED
+        from nlgtui.systems.amr.training import SILVER_ID
 
         for text, graph in zip(texts, self.model(Source("", {})).parse(texts) if texts else (), strict=True):
             try:
-                tree = units_of(source := source_of(graph, PARSED, (text,)))
+                tree = units_of(source := source_of(graph, SILVER_ID, (text,)))
             except InputError:
                 continue
             due, found = sum(map(is_due, walk(tree))), [unit for unit, _, _ in concepts(tree, text)]

@@ -1,7 +1,7 @@
 """A graph as a tree of units, with its names, dates and quantities set apart as values."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from nlgtui.core.source import Source
@@ -51,11 +51,33 @@ def _spoken(concept: str, role: str, constant: str) -> str:
     return constant
 
 
+def date_unit(place: int, role: str, entity: str, fields: Mapping[str, int]) -> Unit:
+    """One value for a year, a month and a day, named for the finest of them.
+
+    >>> date_unit(0, "time", "d", {"year": 2019, "month": 3, "day": 4})[3:5]
+    ('day', 'March 4, 2019')
+    """
+    month = _MONTHS[fields["month"] - 1] if "month" in fields else ""
+    day = f"{month} {fields['day']}{',' * ('year' in fields)}" if "day" in fields else month
+    finest = next(field for field in ("day", "month", "year") if field in fields)
+    return Unit(place, role, entity, finest, f"{day} {fields.get('year', '')}".strip())
+
+
+def _date_fields(node: Node) -> dict[str, int]:
+    """Empty unless they make one date."""
+    given = [(role[1:], value) for role, value in node[1] if role in (":year", ":month", ":day")]
+    fields = {field: int(value) for field, value in given if isinstance(value, str) and re.fullmatch(r"\d{1,4}", value)}
+    is_date = 0 < fields.get("month", "day" not in fields) <= 12 and len(fields) == len(given) and not name_of(node)
+    return fields if concept_of(node) == "date-entity" and is_date else {}
+
+
 def units_of(source: Source) -> Unit:
     top = parse(source.content)
     nodes, places = {node[0]: node for node in nodes_of(top)}, iter(range(10**9))
 
     def head(role: str, node: Node) -> Unit:
+        if fields := _date_fields(node):
+            return date_unit(next(places), role, node[0], fields)
         value = source.entities[node[0]] if name_of(node) and node[0] in source.entities else ""
         return Unit(
             next(places), role, node[0] if node[0] in source.entities else None, concept_words(concept_of(node)), value
@@ -65,7 +87,7 @@ def units_of(source: Source) -> Unit:
         own, children = head(role, node), []
         name = next((n for n, (r, t) in enumerate(node[1]) if r == ":name" and isinstance(t, tuple) and own.value), 0)
         for number, (inner, target) in enumerate(node[1]):
-            if number in (0, name) or (inner, target) == (":polarity", "-"):
+            if number in (0, name) or inner[1:] in _date_fields(node) or (inner, target) == (":polarity", "-"):
                 continue
             if isinstance(target, tuple):
                 children.append(unit(inner[1:], target))

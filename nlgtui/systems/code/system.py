@@ -38,7 +38,7 @@ def _piece(token: Token, text: str, heat: float = 0.0) -> Piece:
 
 class CodeSystem(LearntSystem["CodeModel"]):
     name, reads, epochs = "code", "SQL or C#", 12
-    notice = "code guesses a question that the code might answer; it can be wrong about what the code does"
+    notice = "code guesses a question that the code answers, and can be wrong"
 
     def fitness(self, source: Source, manifest: Mapping[str, Any]) -> float:
         return manifest.get("language") == _language(source)

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from nlgtui.neural import store
 from nlgtui.neural.words import Words
-from nlgtui.systems.eds.english import INFLECTIONS
+from nlgtui.systems.eds.english import INFLECTIONS, inflected
 from nlgtui.systems.eds.features import encode, lemma_rows
 from nlgtui.systems.eds.graph import Graph, Node
 from nlgtui.systems.eds.induction import LITERAL, Tag
@@ -57,6 +57,10 @@ class EdsModel:
         return [self._forms[form] for form in (*inflections, *self._literals.get(node.lexeme, ()))] or [
             self._forms[LITERAL]
         ]
+
+    def spellings(self, node: Node) -> list[str]:
+        forms = (self._classes[2][form] for form in self._allowed(node))
+        return [form[1:] if form[0] == LITERAL else inflected(node.lemma, form, self.irregular) for form in forms]
 
     @torch.inference_mode()
     def tag(self, jobs: Sequence[tuple[Graph, Sequence[int]]]) -> list[list[Tag]]:

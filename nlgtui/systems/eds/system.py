@@ -18,7 +18,6 @@ from nlgtui.readers.eds_rules import State, parse_rules
 from nlgtui.systems.base import Job, LearntSystem, Listed, Run
 from nlgtui.systems.eds import display
 from nlgtui.systems.eds.automaton import Lemmas, Step, Steps, evaluate, matches, runs
-from nlgtui.systems.eds.english import INFLECTIONS, inflected
 from nlgtui.systems.eds.graph import graph_of
 from nlgtui.systems.eds.proposing import LearntProposer
 from nlgtui.systems.eds.surface import lost, sentence
@@ -111,14 +110,13 @@ class EdsSystem(LearntSystem["EdsModel"]):
 
     def audit(self, source: Source, text: str) -> Audit:
         """Of the names, nouns, verbs and adjectives, and of negation."""
-        graph, said, irregular = graph_of(source.content), set(words(text)), self.model(source).irregular
+        graph, said, model = graph_of(source.content), set(words(text)), self.model(source)
         due = [
             n
             for n in graph.nodes
-            if (n.predicate == "named" or n.part_of_speech in ("_n", "_v", "_a")) and n.lemma != "be"
+            if n.predicate == "named" or (n.part_of_speech in ("_n", "_v", "_a") and not n.is_prefix)
         ]
-        forms = ([inflected(word, form, irregular) for word in words(n.lemma) for form in INFLECTIONS] for n in due)
-        named = sum(not said.isdisjoint(own) for own in forms)
+        named = sum(any(said.issuperset(words(form)) for form in model.spellings(node)) for node in due)
         return Audit(len(due), named, len(due) - named + ("negation" in lost(graph, text, True)), 0, 0)
 
     def with_text(self, source: Source, text: Realization) -> Source:

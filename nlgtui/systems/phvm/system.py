@@ -27,13 +27,13 @@ Structure = tuple[Groups, int]
 """The groups, of facts' places, and the seed of the latents and the words."""
 
 MAX_FACTS = 60
-_DRAWS, _FEWEST_PLANS, _TRIES = 16, 10, 4
-_HEAT, _MORE_HEAT = 0.6, 0.15
+_DRAWS, _FEWEST_PLANS, _MORE_HEAT = 16, 10, 0.15
 
 
 class PhvmSystem(LearntSystem["PhvmModel"]):
     name, reads, epochs = "phvm", "a row of attributes: facts about one thing", 12
     draws_plans = True
+    heat, tries = 0.6, 4
     notice = "phvm writes more than the data holds; only the values come from your file"
 
     def __init__(self, settings: Settings) -> None:
@@ -153,7 +153,7 @@ class PhvmSystem(LearntSystem["PhvmModel"]):
         from nlgtui.systems.phvm.model import Order
 
         (groups, seed), known = cast(Structure, plan.structure), self._items(source)[0]
-        heat = _HEAT + _MORE_HEAT * attempt if seed or attempt else 0
+        heat = self.heat + _MORE_HEAT * attempt if seed or attempt else 0
         return Order(source, known, _numbered(known, groups), seed + attempt * _DRAWS, heat)
 
     def say(self, model: "PhvmModel", jobs: Sequence[Job], checkpoint: Checkpoint) -> list[Realization]:
@@ -161,7 +161,7 @@ class PhvmSystem(LearntSystem["PhvmModel"]):
         texts: dict[int, Realization] = {}
         owners: dict[tuple[str, str], Plan] = {}
         waiting = list(range(len(jobs)))
-        for attempt in range(_TRIES):
+        for attempt in range(self.tries):
             orders = [self._order(*jobs[place], attempt) for place in waiting]
             written, waiting = zip(waiting, orders, model.write(orders, checkpoint), strict=True), []
             for place, order, words in written:

@@ -5,14 +5,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 
-from nlgtui.systems.records.records import NUMBER, Record, Value, compass, features_of, slots_of
-from nlgtui.wording.english import FUNCTION_WORDS
+from nlgtui.systems.records.records import NUMBER, Record, Value, compass, slots_of
 
 _TOKEN = re.compile(r"\b\d\d?[ap]m\b|(?<![\w-])-?\d+(?:\.\d+)?|\w+(?:['-]\w+)*|\S")
 _SPELT_NUMBERS = frozenset("one two three four five tenth quarter quarters half".split())
 _DIRECTION = re.compile(r"(?:north|south)?(?:east|west)?", re.IGNORECASE)
 _FARTHEST, _FARTHEST_HOUR = 12, 3
-_LEAST_SUPPORT = 0.015
 
 Habits = dict[tuple[str, ...], Counter[str]]
 """Context -> how much each slot has stood there."""
@@ -58,23 +56,6 @@ def _slot(words: Sequence[str], place: int, slots: dict[str, Value], habits: Hab
     if _DIRECTION.fullmatch(word):
         return next((slot for slot, value in slots.items() if _DIRECTION.fullmatch(value.spoken.split()[0])), None)
     return None if word in _SPELT_NUMBERS else word
-
-
-def telling_words(pairs: Sequence[tuple[list[Record], Sequence[str]]]) -> set[str]:
-    """The words that some value of a record makes likely. "Showers" is one; "fog", which no record tells of, is not."""
-    seen = Counter[str]()
-    together: dict[str, Counter[str]] = defaultdict(Counter)
-    for records, words in pairs:
-        distinct = {word.lower() for word in words if word.isalpha()} - FUNCTION_WORDS - {"after", "before"}
-        for feature in {feature for record in records for feature in features_of(record)}:
-            seen[feature] += 1
-            together[feature].update(distinct)
-    return {
-        word
-        for feature, counts in together.items()
-        for word, count in counts.items()
-        if seen[feature] >= len(pairs) * _LEAST_SUPPORT and count >= seen[feature] / 2 and hour_of(word) is None
-    }
 
 
 def with_slots(words: Sequence[str], records: list[Record], habits: Habits, telling: Container[str]) -> Iterator[str]:

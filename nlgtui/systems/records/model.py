@@ -16,7 +16,8 @@ from nlgtui.neural.t5 import END
 from nlgtui.neural.trainer import Example
 from nlgtui.neural.words import Words
 from nlgtui.systems.base import Run
-from nlgtui.systems.records.alignment import evident_choice, learn_habits, telling_words, with_slots, words_of
+from nlgtui.systems.records.alignment import evident_choice, learn_habits, with_slots, words_of
+from nlgtui.systems.records.grounds import class_of, licences, sequels, telling_words, values_in
 from nlgtui.systems.records.records import FEATURES, Record, features_of, records_of, slots_of
 
 _CHOOSE, _SAY = "<choose>", "<say>"
@@ -37,7 +38,15 @@ class RecordsModel:
         self.network, tables = store.load_small(folder, Recurrent, device)
         self.words, self._quoted = Words(tables["words"]), set(tables["quoted"])
         written = self.words.decode(range(self.network.config.written or 0))
-        self._prose = [token for token, word in enumerate(written) if word and not word.startswith("<")]
+        prose = {token: word.lower() for token, word in enumerate(written) if word and not word.startswith("<")}
+        self._licences = {token: set(tables["licences"][w]) for token, w in prose.items() if w in tables["licences"]}
+        self._prose = sorted(prose.keys() - self._licences.keys())
+        classes = {token: class_of(word) for token, word in enumerate(written) if word}
+        self._unseen_after = {
+            token: [other for other, kind in classes.items() if kind not in seen]
+            for token, own in classes.items()
+            for seen in [set(tables["sequels"].get(own, ()))]
+        }
         self._writable = set(written)
 
     def can_choose(self, record: Record) -> bool:
@@ -57,6 +66,7 @@ class RecordsModel:
     def _guard(self, due: list[set[int]], numbers: dict[int, tuple[str, float]], written: Sequence[int]) -> list[int]:
         """No number twice, no range such as "5 to 5", and no end before each record that has figures is quoted."""
         barred = [token for token in written if token in numbers]
+        barred += self._unseen_after.get(written[-1] if written else self.words.ids.get(".", END), ())
         if len(written) > 1 and written[-2] in numbers:
             kind, number = numbers[written[-2]]
             barred += [token for token, other in numbers.items() if other == (kind, number)]
@@ -74,7 +84,8 @@ class RecordsModel:
                 for r in chosen
                 if r.kind in self._quoted
             ]
-            own.append(self.words.encode(slots))
+            values = values_in(chosen)
+            own.append([*self.words.encode(slots), *(t for t, needs in self._licences.items() if needs & values)])
             guards.append(partial(self._guard, [tokens for tokens in due if tokens], numbers))
         rules = Rules.uncounted(self._prose, [30 + 12 * len(chosen) for chosen in choices])
         sources = [_encoded(self.words, _SAY, chosen) for chosen in choices]
@@ -110,5 +121,8 @@ def learn(sources: Sequence[Source], run: Run) -> list[str]:
     network = Recurrent(vocabulary=len(vocabulary), written=len(written), features=FEATURES, width=96)
     run.fit(network, examples)
     always = sorted(kind for kind, count in quoted_kinds.items() if count >= _NEARLY_ALWAYS * chosen_kinds[kind])
-    store.save_small(run.out, network, words=vocabulary.listed, quoted=always)
+    worded = [(records, target) for task, records, target in lessons if task == _SAY]
+    store.save_small(
+        run.out, network, words=vocabulary.listed, quoted=always, licences=licences(worded), sequels=sequels(worded)
+    )
     return sorted(chosen_kinds)

@@ -51,7 +51,7 @@ def _listed(source: Source, chosen: Sequence[Record]) -> Realization:
 
 class RecordsSystem(LearntSystem["RecordsModel"]):
     name, reads, epochs, batch_tokens = "records", "typed records", 20, 4000
-    notice = "records chooses what to say, and words it as its training texts do; only the figures come from your file"
+    notice = "records chooses what to say; only the figures come straight from your file"
 
     def takes(self, source: Source) -> bool:
         return bool(source.facts)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from nlgtui.core.realization import Realization
 from nlgtui.core.source import Source
-from nlgtui.readers.content_plans import CONNECTIVES, OTHERS, THIS, ContentPlan, Tree, is_plural, spelling
+from nlgtui.readers.content_plans import CONNECTIVES, OTHERS, THIS, ContentPlan, Tree, is_plural, leaves, spelling
 from nlgtui.wording.draft import Draft
 
 TYPE, OTHER_TYPE = "<type>", "<type other>"
@@ -17,13 +17,23 @@ _NAMED_WITH_THE = re.compile(r"(?!the )[a-z -]+ (?:period|technique|style)")
 def slots_of(plan: ContentPlan) -> dict[str, str]:
     """Entity -> slot, named for the first fact that has it, and marked if only the other exhibit has."""
     slots = {THIS: TYPE, **dict.fromkeys(OTHERS, OTHER_TYPE)}
-    facts = sorted(plan.facts, key=lambda fact: (fact.subject != THIS, fact.subject not in OTHERS))
+    places = sorted(place for tree in plan.trees for place in leaves(tree))
+    facts = sorted(
+        (plan.facts[place] for place in places), key=lambda fact: (fact.subject != THIS, fact.subject not in OTHERS)
+    )
     roles = [(f.object, f.relation + " other" * (f.subject in OTHERS)) for f in facts]
     for entity, role in roles + [(fact.subject, f"subject of {fact.relation}") for fact in facts]:
         while entity not in slots and role != "type" and f"<{role}>" in slots.values():
             role += "'"
         slots.setdefault(entity, f"<{role}>")
     return slots
+
+
+def reslotted(words: Sequence[str], old: ContentPlan, new: ContentPlan) -> list[str]:
+    """A sentence names its slots by its own facts, and a whole plan by all."""
+    slots = slots_of(new)
+    renamed = {slot: slots[entity] for entity, slot in slots_of(old).items() if entity in slots}
+    return [renamed.get(word, word) for word in words]
 
 
 def plan_tokens(plan: ContentPlan, source: Source) -> list[str]:

@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from nlgtui.neural.t5 import END
 from nlgtui.neural.words import Words
 from nlgtui.readers.content_plans import CONNECTIVES, OTHERS, THIS, ContentPlan, leaves, relations
 from nlgtui.systems.rst.codec import OTHER_TYPE, TYPE, slots_of
+
+_BEFORE_TYPE = ("a", "another", "are", "some")
 
 
 class Duties(NamedTuple):
@@ -19,6 +22,7 @@ class Duties(NamedTuple):
     waits: dict[str, str]
     """A token, and another that must come before it."""
     opening: str | None
+    says_type: bool
 
 
 def duties_of(plan: ContentPlan) -> Duties:
@@ -43,7 +47,7 @@ def duties_of(plan: ContentPlan) -> Duties:
         if relation == fact.relation and slots[fact.object].endswith(" other>")
     }
     opening = CONNECTIVES.get(trees[0][0]) if plan.is_rst and not isinstance(trees[0], int) else None
-    return Duties(due, most, waits, opening)
+    return Duties(due, most, waits, opening, any(fact.relation == "type" for fact in facts))
 
 
 def context_of(words: Sequence[str]) -> str:
@@ -69,15 +73,19 @@ class TreeGuard:
     """For one sentence of an RST plan, or a whole FACT plan."""
 
     def __init__(self, plan: ContentPlan, phrasing: Phrasing) -> None:
-        words, (due, most, waits, opening) = phrasing.words, duties_of(plan)
+        words, (due, most, waits, opening, self._says_type) = phrasing.words, duties_of(plan)
         self._phrasing, self._is_sentence, self._stop = phrasing, plan.is_rst, words.ids["."]
         counted = (token for token in (*slots_of(plan).values(), *CONNECTIVES.values()) if token in words.ids)
         self._limits = {words.ids[token]: most[token] for token in counted}
         self._waits = dict(zip(words.encode(waits), words.encode(waits.values()), strict=True))
+        self._type, self._before_type = words.ids.get(TYPE, END), set(words.encode(_BEFORE_TYPE))
         self._due, self._opening = set(words.encode(due)), words.encode([opening] if opening else [])
 
     def __call__(self, written: Sequence[int]) -> Iterable[int]:
-        is_done, has_stopped = self._due.issubset(written), self._stop in written[-1:]
+        owes_type = self._says_type and not any(
+            b == self._type and a in self._before_type for a, b in pairwise(written)
+        )
+        is_done, has_stopped = self._due.issubset(written) and not owes_type, self._stop in written[-1:]
         if has_stopped and is_done:
             return self._phrasing.everything
         if self._opening and not written:
@@ -86,5 +94,6 @@ class TreeGuard:
             *(END, *self._phrasing.barred(tuple(written[-2:]))),
             *(token for token, most in self._limits.items() if not most or written.count(token) >= most),
             *(token for token, first in self._waits.items() if first not in written),
+            *[self._type] * (not owes_type and not self._before_type.isdisjoint(written[-1:])),
             *[self._stop] * (self._is_sentence and not is_done),
         )

@@ -19,13 +19,14 @@ from nlgtui.neural.search import Hypothesis, Rules
 from nlgtui.neural.t5 import END
 from nlgtui.neural.trainer import Example
 from nlgtui.neural.words import Words
-from nlgtui.readers.content_plans import THIS, ContentPlan, flattened, parse
+from nlgtui.readers.content_plans import THIS, ContentPlan, Tree, flattened, leaves, parse
 from nlgtui.systems.base import Run
-from nlgtui.systems.rst.codec import plan_tokens, slots_of, text_tokens
+from nlgtui.systems.rst.codec import plan_tokens, reslotted, slots_of, text_tokens
+from nlgtui.systems.rst.fallbacks import literal, simpler
 from nlgtui.systems.rst.guard import Phrasing, TreeGuard, context_of
 
 _BACKWARDS = "BACKWARDS"
-_BACKWARD_SHARE, _FACT_SHARE = 0.15, 0.6
+_BACKWARD_SHARE = 0.15
 _WIDEST = 16
 _CUES = ("this", "it", "like", "unlike", "which", "who")
 
@@ -37,11 +38,17 @@ class Passage(NamedTuple):
     given: tuple[str, ...]
 
 
-def _passage(source: Source, plan: ContentPlan, number: int | None, previous: Sequence[str]) -> Passage:
+class Wording(NamedTuple):
+    words: list[str]
+    score: float
+    fault: str = ""
+
+
+def _passage(source: Source, plan: ContentPlan, tree: Tree | None, previous: Sequence[str], number: int) -> Passage:
     """Whether a sentence says "it" or "this vase" depends on how the one before it did."""
-    if number is None:
+    if tree is None:
         return Passage(plan, tuple(plan_tokens(plan, source)))
-    own = plan._replace(trees=plan.trees[number : number + 1])
+    own = plan._replace(trees=(tree,), is_rst=True)
     cues = [f"after {word}" for word in previous if word in _CUES] or ["after another" if number else "first"]
     return Passage(own, (*cues, *["second"] * (number == 1), *plan_tokens(own, source)))
 
@@ -55,11 +62,9 @@ class RstModel:
         self._prose = sorted(self._phrasing.everything - set(self.words.encode(self._slots)))
 
     def check(self, plan: ContentPlan) -> None:
-        slots = slots_of(plan)
-        for subject, predicate, value in plan.facts:
-            is_known = slots[value] == f"<{predicate}>" or f"fact {predicate}" in self.words.ids
-            if self._follows_tree and not (is_known and slots[value] in self._slots):
-                raise InputError(f"the model cannot say the fact {predicate} of {subject}: it has seen none like it")
+        for _, predicate, _ in plan.facts:
+            if self._follows_tree and f"<{predicate}>" not in self._slots:
+                raise InputError(f"the model cannot say the fact {predicate}: it has seen none like it")
 
     def _search(
         self, passages: Sequence[Passage], width: int, rerank: bool, checkpoint: Checkpoint
@@ -73,56 +78,73 @@ class RstModel:
         if rerank:
             mark = self.words.ids[_BACKWARDS]
             found = reranked(self.network, found, lambda n, text: ([mark, *text], [*sources[n], END]), checkpoint)
-        if width < _WIDEST and (lacking := [place for place, texts in enumerate(found) if not texts]):
-            for place, texts in zip(
-                lacking, self._search([passages[n] for n in lacking], _WIDEST, False, checkpoint), strict=True
-            ):
-                found[place] = texts
         return found
+
+    def _in_parts(self, source: Source, plan: ContentPlan, previous: Sequence[str], checkpoint: Checkpoint) -> Wording:
+        words, faults = list[str](), ["split"]
+        for tree in simpler(plan):
+            passage = _passage(source, plan, tree, words or previous, 2 * bool(words or previous))
+            [found] = self._search([passage], _WIDEST, False, checkpoint)
+            said = (
+                Wording(self.words.decode(found[0].tokens), 0)
+                if found
+                else self._in_parts(source, passage.plan, words or previous, checkpoint)
+            )
+            words = [
+                *words[:-1],
+                *[";" if plan.is_rst else "."] * bool(words),
+                *reslotted(said.words, passage.plan, plan),
+            ]
+            faults.append(said.fault)
+        return Wording(words or literal(plan), 0.0, "split" if words and "literal" not in faults else "literal")
 
     def write(
         self, jobs: Sequence[tuple[Source, ContentPlan]], width: int, rerank: bool, checkpoint: Checkpoint
-    ) -> list[list[list[Hypothesis]]]:
-        """For each plan, for each of its passages, the texts. Passages that are alike are searched for once."""
-        found: list[list[list[Hypothesis]]] = [[] for _ in jobs]
+    ) -> list[list[list[Wording]]]:
+        """For each plan, for each of its passages, the wordings. Passages that are alike are searched for once."""
+        found: list[list[list[Wording]]] = [[] for _ in jobs]
         known: dict[tuple[str, ...], list[Hypothesis]] = {}
-        counts = [len(plan.trees) if self._follows_tree and plan.is_rst else 0 for _, plan in jobs]
-        for number in range(max([1, *counts])):
-            passages = {}
-            for place, count in enumerate(counts):
-                if number < max(count, 1):
-                    previous = self.words.decode(found[place][-1][0].tokens) if number and found[place][-1] else []
-                    passages[place] = _passage(*jobs[place], number if count else None, previous)
-            new = {passage.given: passage for passage in passages.values() if passage.given not in known}
-            known.update(zip(new, self._search(list(new.values()), width, rerank, checkpoint), strict=True))
-            for place, passage in passages.items():
-                found[place].append(known[passage.given])
+        trees = [plan.trees if self._follows_tree and plan.is_rst else (None,) for _, plan in jobs]
+        for number in range(max(map(len, trees), default=0)):
+            previous = {n: found[n][-1][0].words if number else [] for n, own in enumerate(trees) if number < len(own)}
+            passages = {n: _passage(*jobs[n], trees[n][number], words, number) for n, words in previous.items()}
+            for tried in (width, _WIDEST):
+                new = {p.given: p for p in passages.values() if not known.get(p.given)}
+                known.update(zip(new, self._search(list(new.values()), tried, rerank, checkpoint), strict=True))
+            for place, (part, given) in passages.items():
+                source, plan = jobs[place]
+                own = [Wording(self.words.decode(tokens), score) for tokens, score in known[given]]
+                own = own or [self._in_parts(source, part, previous[place], checkpoint)]
+                found[place].append([w._replace(words=reslotted(w.words, part, plan)) for w in own])
         return found
 
 
-def _pairs(
-    source: Source, text: str, follows_tree: bool, rng: random.Random
-) -> Iterator[tuple[Sequence[str], list[str]]]:
+def _pairs(source: Source, text: str, follows_tree: bool) -> Iterator[tuple[Sequence[str], list[str]]]:
     plan = parse(source.content)
     words, slots = text_tokens(text, plan, source), slots_of(plan)
+
+    def says_all(trees: Sequence[Tree], said: Sequence[str]) -> bool:
+        facts = (plan.facts[place] for tree in trees for place in leaves(tree))
+        return all(slots[fact.object] in said for fact in facts if fact.subject == THIS)
+
     if not follows_tree:
         yield plan_tokens(plan, source), words
-    elif all(slots[fact.object] in words for fact in plan.facts if fact.subject == THIS):
-        ends = [0, *(place for place, word in enumerate(words, 1) if word == ".")]
-        sentences = [words[start:end] for start, end in pairwise(ends)]
-        if plan.is_rst and len(sentences) == len(plan.trees):
-            for number, (previous, sentence) in enumerate(pairwise([[], *sentences])):
-                yield _passage(source, plan, number, previous).given, sentence
-        if not plan.is_rst or rng.random() < _FACT_SHARE:
-            yield plan_tokens(flattened(plan), source), words
+        return
+    ends = [0, *(place for place, word in enumerate(words, 1) if word == ".")]
+    sentences = [words[start:end] for start, end in pairwise(ends)]
+    if plan.is_rst and len(sentences) == len(plan.trees):
+        for number, (previous, sentence) in enumerate(pairwise([[], *sentences])):
+            if says_all([plan.trees[number]], sentence):
+                own, given = _passage(source, plan, plan.trees[number], previous, number)
+                yield given, reslotted(sentence, plan, own)
+    if says_all(plan.trees, words):
+        yield plan_tokens(flattened(plan), source), words
 
 
 def learn(sources: Sequence[Source], run: Run, follows_tree: bool) -> None:
     """A model that `follows_tree` says an RST plan a sentence at a time, under guard, and learns FACT too."""
     rng = random.Random(run.seed)
-    pairs = [
-        pair for source in sources for text in source.references for pair in _pairs(source, text, follows_tree, rng)
-    ]
+    pairs = [pair for source in sources for text in source.references for pair in _pairs(source, text, follows_tree)]
     words = Words.learn((token for pair in pairs for side in pair for token in side), marks=[_BACKWARDS, "."])
     sequels = defaultdict(set)
     for _, text in pairs:

@@ -15,10 +15,10 @@ from nlgtui.core.system import Checkpoint, carry_on
 from nlgtui.core.views import Branch, Marked, Piece
 from nlgtui.core.words import relation_words
 from nlgtui.readers.comparisons import COMPARED, connective_id
-from nlgtui.readers.content_plans import OTHERS, THIS, ContentPlan, Tree, flattened, leaves, parse
+from nlgtui.readers.content_plans import ContentPlan, Tree, flattened, leaves, parse
 from nlgtui.systems.base import Job, LearntSystem, Listed, Run
 from nlgtui.systems.rst import audit, rows
-from nlgtui.systems.rst.codec import filled, slots_of
+from nlgtui.systems.rst.codec import filled
 from nlgtui.systems.rst.orders import Trees, orders, swaps
 
 if TYPE_CHECKING:
@@ -26,6 +26,10 @@ if TYPE_CHECKING:
     from nlgtui.wording.realizer import Realizer
 
 _WIDTH, _WIDE = 3, 5
+_FAULTS = {
+    "split": "no one sentence obeyed the plan, so its parts are said in turn",
+    "literal": "a fact is stated plainly",
+}
 
 
 def _given(source: Source) -> ContentPlan:
@@ -149,17 +153,13 @@ class RstSystem(LearntSystem["RstModel"]):
         for (source, plan), passages in zip(
             arranged, model.write(arranged, width, self.settings.rerank, checkpoint), strict=True
         ):
-            parts = [plan.trees] if len(passages) == 1 else [(tree,) for tree in plan.trees]
-            said = (
-                model.words.decode(found[0].tokens) if found else _literal(plan, part)
-                for found, part in zip(passages, parts, strict=True)
+            text = filled([word for found in passages for word in found[0].words], plan, source)
+            faults = (
+                Fault(found[0].fault, _FAULTS[found[0].fault], *span)
+                for found, span in zip(passages, text.spans, strict=False)
+                if found[0].fault
             )
-            text = filled([word for words in said for word in words], plan, source)
-            texts.append(
-                text
-                if all(passages)
-                else replace(text, faults=(Fault("literal", "the model found no sentence for a part"),))
-            )
+            texts.append(replace(text, faults=tuple(faults)))
         return texts
 
     def alternatives(
@@ -172,11 +172,11 @@ class RstSystem(LearntSystem["RstModel"]):
         return [
             Alternative(
                 number,
-                filled(model.words.decode(tokens), arranged, source),
+                filled(words, arranged, source),
                 {"read back" if rerank else "fluency": score},
             )
             for number, found in enumerate(passages)
-            for tokens, score in found
+            for words, score, _ in found
         ]
 
     def audit(self, source: Source, text: str) -> Audit:
@@ -208,21 +208,3 @@ def _tidied(pieces: Sequence[Piece]) -> Iterator[Piece]:
         if text:
             yield piece._replace(text=text)
             last = text[-1]
-
-
-def _literal(plan: ContentPlan, trees: Trees) -> list[str]:
-    slots, facts = slots_of(plan), (plan.facts[place] for tree in trees for place in leaves(tree))
-    clauses = (
-        [
-            "the",
-            relation_words(relation),
-            "of",
-            "this" if subject == THIS else "the" * (subject in OTHERS),
-            slots[subject],
-            "is",
-            slots[value],
-            ";",
-        ]
-        for subject, relation, value in facts
-    )
-    return [*[word for clause in clauses for word in clause if word][:-1], "."]
