@@ -21,6 +21,11 @@ _NOISE = 2**18
 _FAINTEST = 3.5
 """A token whose log probability is this far below the best one's is never drawn."""
 
+
+class Only(tuple[int, ...]):
+    """A guard's answer when it is shorter to say which tokens may come next."""
+
+
 Guard = Callable[[Sequence[int]], Iterable[int]]
 """From the tokens written so far, those that may not come next."""
 
@@ -96,15 +101,20 @@ def _drawn(chances: Tensor, writable: Tensor, draws: Sequence[Draw], step: int) 
 
 def _guard(chances: Tensor, columns: dict[int, int], guards: Sequence[Guard], history: Tensor, ended: Tensor) -> None:
     width, size = chances.shape[1:]
-    rows = enumerate(zip(history[:, :, 1:].flatten(0, 1).tolist(), ended.flatten().tolist(), strict=True))
-    cells = [
-        row * size + columns[token]
-        for row, (written, is_over) in rows
-        if not is_over
-        for token in guards[row // width](written)
-        if token in columns
-    ]
-    chances.view(-1)[torch.tensor(cells, dtype=torch.long, device=chances.device)] = -torch.inf
+    barred, narrowed, allowed = list[int](), list[int](), list[int]()
+    for row, (written, is_over) in enumerate(
+        zip(history[:, :, 1:].flatten(0, 1).tolist(), ended.flatten().tolist(), strict=True)
+    ):
+        answer = () if is_over else guards[row // width](written)
+        narrowed += [row] * isinstance(answer, Only)
+        (allowed if isinstance(answer, Only) else barred).extend(
+            [row * size + columns[token] for token in answer if token in columns]
+        )
+    cells, rows, kept = (
+        torch.tensor(places, dtype=torch.long, device=chances.device) for places in (barred, narrowed, allowed)
+    )
+    held = chances.view(-1)[kept]
+    chances.view(-1, size).index_fill_(0, rows, -torch.inf).view(-1).index_fill_(0, cells, -torch.inf)[kept] = held
 
 
 def search(decoding: Decoding, rules: Rules, width: int, checkpoint: Checkpoint = carry_on) -> list[list[Hypothesis]]:

@@ -1,6 +1,7 @@
 """SQL and C#: a file as one source, or CODE-NN's table of snippets with titles."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -62,7 +63,7 @@ def tokens_of(content: str) -> list[Token]:
 def _source(source_id: str, language: str, code: str, line: int | None) -> Source:
     if len(code) > MAX_CHARACTERS:
         raise InputError(f"the code is past the limit of {MAX_CHARACTERS:,} characters", line=line)
-    tokens = tokens_of(content := f"{language}\n{code.strip()}")
+    tokens = tokens_of(content := f"{language}\n{unicodedata.normalize('NFC', code).strip()}")
     if not any(token.is_code and re.search(r"[^\W\d]", token.text) for token in tokens):
         raise InputError("there is no code here, besides comments and signs", line=line or 1)
     entities = {token.alias: token.text.strip("[]`\"'@") or token.text for token in reversed(tokens) if token.alias}
@@ -82,7 +83,7 @@ def read_corpus(file: Input) -> Items:
         ):  # The code held a bare carriage return.
             rows[-1] = rows[-1][0], f"{chr(9).join(rows[-1][1])} {line}".split("\t")
         elif line.strip():
-            rows.append((number, line.split("\t")))
+            rows.append((number, line.rstrip("\t").split("\t")))
     snippets = [fields[3] for _, fields in rows if len(fields) > 3]
     language = "sql" if 2 * sum(bool(_SQL.search(code.lower())) for code in snippets) > len(snippets) else "csharp"
     held: Source | None = None

@@ -10,7 +10,7 @@ from nlgtui.core.errors import InputError
 from nlgtui.core.source import Fact, Source
 from nlgtui.readers.inputs import MAX_NESTING, Input, Items, excerpt
 
-Tree: TypeAlias = "int | tuple[str, tuple[Tree, ...]]"
+Tree: TypeAlias = int | tuple[str, tuple["Tree", ...]]
 """A fact's place, or a relation over trees."""
 
 THIS, OTHERS = "entity0", ("entity1", "entityplural")
@@ -74,7 +74,8 @@ def _arguments(node: _Node) -> tuple[str, str]:
         ("arg2", True, []),
     ]:
         raise InputError(f"{excerpt(node.label)} needs [__arg1 ... ] and [__arg2 ... ]")
-    return " ".join(node.children[0].words), " ".join(node.children[1].words)
+    subject, value = (" ".join(child.words) for child in node.children)
+    return subject.lower() if subject.lower() in (THIS, *OTHERS) else subject, value
 
 
 @lru_cache(maxsize=4096)
@@ -188,7 +189,9 @@ def read(file: Input) -> Items:
             plans.append((number, line.strip()))
             depth = line.count("[") - line.count("]")
     for place, (number, line) in enumerate(plans, 1):
-        plan, text = [*re.split(r"(?<=\])\s*\t(?!\s*(?:\[__|\]))", line, maxsplit=1), ""][:2]
+        cells = [cell.strip().strip('"') for cell in re.split(r"(?<=[\]\"])\s*\t|\t(?=\"?\[__content)", line)]
+        plan = " ".join(cell for cell in cells if re.match(r"\[\s*__|\]", cell)) or line
+        text = next((cell.partition("\t")[0] for cell in cells if cell and cell not in plan), "")
         try:
             yield source_of(plan, str(place), texts[number - 1] if texts else text, number)
         except InputError as error:

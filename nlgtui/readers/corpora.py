@@ -10,6 +10,7 @@ from nlgtui.core.errors import InputError
 from nlgtui.core.source import Source
 from nlgtui.core.words import UNNAMED
 from nlgtui.readers.builder import Thing, build_source
+from nlgtui.readers.cells import is_missing
 from nlgtui.readers.inputs import Input, Items, excerpt
 
 Item = dict[str, Any]
@@ -24,7 +25,13 @@ def _texts(value: Any) -> list[str]:
     return [text] if text else []
 
 
+def _tell_of_extras(item: Item, file: Input, *read: str) -> None:
+    for key in sorted(item.keys() - {"id", *read}):
+        file.tell(f"the key {excerpt(key)} is not said")
+
+
 def _advertisement(item: Item, file: Input) -> Source:
+    _tell_of_extras(item, file, "content", "summary")
     facts = []
     for pair in filter(str.strip, item["content"].split("*")):
         attribute, _, value = map(str.strip, pair.partition("#"))
@@ -35,8 +42,7 @@ def _advertisement(item: Item, file: Input) -> Source:
 
 
 def _recipe(item: Item, file: Input) -> Source:
-    if extras := sorted(item.keys() - {"id", "title", "ingredients", "directions"}):
-        file.tell(f"a recipe is its title and ingredients; not said: {', '.join(k for k in extras if k != 'image')}")
+    _tell_of_extras(item, file, "title", "ingredients", "directions")
     title = Thing(item["title"].strip(), item["title"])
     lines = [line.strip() for line in item["ingredients"] if line.strip() and not line.strip().endswith(":")]
     facts = [(title, "ingredient", Thing(line, line, scope="ingredient")) for line in lines]
@@ -66,10 +72,15 @@ def _record_name(record: dict[str, str]) -> str:
 
 def _records(item: Item, file: Input) -> Source:
     """A record is a subject, named by its type and time. `selected` is kept as the gold plan."""
+    _tell_of_extras(item, file, "records", "selected", "text")
     facts = []
     for place, record in enumerate(_records_in(given) if isinstance(given := item["records"], str) else given):
         name = _record_name(record)
-        fields = {field: value for field, value in record.items() if field != "type" and value not in (None, "")}
+        fields = {
+            field: value
+            for field, value in record.items()
+            if field != "type" and not is_missing(str(value or "").strip())
+        }
         if not fields:
             raise InputError(f"the record {excerpt(name)} has no field")
         facts += [
@@ -92,15 +103,16 @@ def reader_for(item: Any) -> Reader | None:
     if not isinstance(item, dict):
         return None
     keys = item.keys() - {"id"}
-    if keys <= {"content", "summary"} and re.match(r"[^#*]+#[^#*]+(?:\*|$)", str(item.get("content"))):
+    if re.fullmatch(r"[^#*\s]+#[^#*]+(?:\*[^#*]+#[^#*]+)*\*?", content := str(item.get("content"))) and (
+        "*" in content or keys <= {"content", "summary"}
+    ):
         return _advertisement
     if {"title", "ingredients"} <= keys <= {"title", "ingredients", "directions", *_RECIPE_EXTRAS}:
         return _recipe if isinstance(item["ingredients"], list) and "{" not in str(item["ingredients"]) else None
     records: Any = item.get("records")
     is_typed = isinstance(records, list) and records and isinstance(records[0], dict) and "type" in records[0]
-    if keys <= {"records", "selected", "text"} and (
-        isinstance(records, str) or (is_typed and "name" not in records[0])
-    ):
+    is_line = isinstance(records, str) and any(map(_FIELD.fullmatch, records.split()[1:2]))
+    if is_line or (is_typed and "name" not in records[0] and keys <= {"records", "selected", "text"}):
         return _records
     return None
 

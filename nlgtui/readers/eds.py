@@ -97,12 +97,12 @@ def _source(graph: EDS, rules: str, source_id: str, line: int | None, item: dict
     ):
         raise InputError("a node's id or predicate holds a space or a bracket")
     spans = {node.id: [node.cfrom, node.cto] for node in graph.nodes if node.cfrom >= 0}
-    texts = (item["text"],) if item.get("text", "").strip() else ()
+    texts = (item["text"],) if (item.get("text") or "").strip() else ()
     return Source(
         name,
         {node.id: lemma_of(node.predicate, node.carg) or node.predicate for node in graph.nodes},
         references=texts,
-        annotation=json.dumps([spans, item.get("derivation", "")]) if texts and spans else "",
+        annotation=json.dumps([spans, item.get("derivation") or ""]) if texts and spans else "",
         system="eds",
         content=content + rules,
         line=line,

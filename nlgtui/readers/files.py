@@ -51,13 +51,13 @@ FORMATS = {
 _XML_ROOTS = {"RDF": "rdfxml", "graphml": "graphml", "gexf": "gexf"}
 _TURTLE = re.compile(r"(?i:@prefix|@base|prefix\s+\S*:|base\s+<)|(?:<\w+:[^\s>]*>|_:\w+)\s+(?:<|a\s)")
 _OPENINGS = {
-    "rst": r"\[\s*__",
+    "rst": r"(?i)\[\s*__|(?!\{)(?:.*\n){0,4}.*\[__arg1 ",
     "eds": r'\{\s*(?:[\w.-]*:\s*)?(?:\(fragmented\)\s*)?\|?[\w.-]+:[^\s"\[]+(?:\(".*?"\))?(?:\{[^{}]*\})?\[',
-    "edsjson": r'\[?\s*\{(?:\s*"\w+": ?"(?:[^"\\]|\\.)*",)*\s*'
+    "edsjson": r'\[?\s*\{(?:\s*"\w+": ?(?:"(?:[^"\\]|\\.)*"|[\w.]+),)*\s*'
     r'"(?:eds": ?"\{|nodes": ?\{\s*"[^"]*": ?\{\s*"label": ?"[^"]*",\s*"(?:edges|lnk|type|properties|carg)")',
     "mrs": r"\[\s*(?:<\S*>\s*)?(?:L?TOP|INDEX|RELS):",
     "amr": r"\(\s*[\w.-]+\s*/",
-    "codenn": r"\d+\t\d+\t[^\t\n]+\t[^\n]+\t[\d.e-]+(?:\n|$)",
+    "codenn": r"\d+\t\d+\t[^\t\n]+\t[^\n]+\t[\d.eE+-]+\t*(?:\n|$)",
 }
 """How the notations open that are neither graph nor table, once comment lines are gone."""
 

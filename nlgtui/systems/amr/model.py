@@ -21,7 +21,7 @@ from nlgtui.systems.amr.units import Unit, walk
 from nlgtui.wording.draft import Draft
 
 _WIDTH = 4
-_OMISSION_COST, _FORWARD_WEIGHT = 0.1, 2.0
+_OMISSION_COST, _FORWARD_WEIGHT = 0.3, 2.0
 
 
 class Candidate(NamedTuple):

@@ -1,18 +1,21 @@
 """CODE-NN (Iyer et al., 2016): an LSTM that writes a summary while it attends to a bag of the code's words."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
+from statistics import fmean
 
 import torch
 
 from nlgtui.core.source import Source
 from nlgtui.core.system import carry_on
 from nlgtui.neural import batches, store
+from nlgtui.neural.consensus import grams
 from nlgtui.neural.guards import no_repeats
 from nlgtui.neural.layers import shifted
 from nlgtui.neural.recurrent import Recurrent
-from nlgtui.neural.search import Rules
+from nlgtui.neural.search import Draw, Rules
 from nlgtui.neural.t5 import END, pad
 from nlgtui.neural.trainer import Example
 from nlgtui.neural.vocabulary import UNKNOWN
@@ -23,7 +26,8 @@ from nlgtui.wording.english import FUNCTION_WORDS
 
 Summary = tuple[str, ...]
 
-_WIDTH, _SHORTEST, _LONGEST = 10, 5, 22
+_WIDTH, _DRAWS, _KEPT = 24, 48, 10
+_SHORTEST, _USUAL_LENGTH, _LONGEST = 5, 9, 22
 _MOST_TITLE_WORDS, _MOST_CODE_WORDS, _LARGEST_BAG = 2500, 5000, 120
 _COMMON = 15
 _SPELLINGS = {
@@ -53,24 +57,36 @@ class CodeModel:
         again = (token for token in written if token not in self._repeatable)
         return *self._no_repeats(written), *again, *[END] * (len(written) < _SHORTEST)
 
+    def _expected(self, source: Source) -> Counter[tuple[Hashable, ...]]:
+        """In how many of the summaries that the model draws each n-gram stands."""
+        rules = Rules.uncounted(self._prose, [_LONGEST] * _DRAWS)._replace(draws=[Draw(n, 1.0) for n in range(_DRAWS)])
+        drawn = batches.write(self.network, [self._bag(source)] * _DRAWS, rules, 1, carry_on)
+        return Counter(
+            gram for found in drawn if found for gram in set().union(*grams(self.words.decode(found[0].tokens)))
+        )
+
+    def scores(self, source: Source, summaries: Sequence[Summary]) -> list[float]:
+        """The log of the BLEU that each may expect. The likeliest summary is long and particular, and mostly wrong."""
+        expected = self._expected(source)
+        return [
+            fmean(
+                math.log((sum(expected[g] for g in own) / _DRAWS + 0.01) / max(1, len(own))) for own in grams(summary)
+            )
+            + min(0, 1 - _USUAL_LENGTH / len(summary))
+            for summary in summaries
+        ]
+
     def summaries(self, source: Source) -> list[tuple[Summary, float]]:
-        """Best first, each with its mean log probability for a word."""
+        """The best of a beam's, with their scores."""
         own = [
-            self._aliases[word]
+            self._aliases[f"<{alias}>"]
             for alias in source.entities
-            if (word := alias_word(alias)) == f"<{alias}>" and word in self._aliases
+            if alias_word(alias) == f"<{alias}>" in self._aliases
         ]
         rules = Rules.uncounted(self._prose, [_LONGEST])._replace(own=[own], guards=[self._guard])
         [found] = batches.write(self.network, [self._bag(source)], rules, _WIDTH, carry_on)
-        return [(tuple(self.words.decode(tokens)), score) for tokens, score in found]
-
-    def score(self, source: Source, summary: Summary) -> float:
-        target = [
-            token if token < (self.network.config.written or 0) else UNKNOWN for token in self.words.encode(summary)
-        ]
-        return batches.log_likelihoods(self.network, [(self._bag(source), [*target, END])], carry_on)[0] / (
-            len(target) + 1
-        )
+        summaries = [tuple(self.words.decode(tokens)) for tokens, _ in found]
+        return sorted(zip(summaries, self.scores(source, summaries), strict=True), key=lambda pair: -pair[1])[:_KEPT]
 
     @torch.inference_mode()
     def attention(self, source: Source, summary: Summary) -> dict[str, float]:
@@ -95,7 +111,7 @@ def learn(sources: Sequence[Source], run: Run) -> None:
         ([t for t in words.encode(bag) if t != UNKNOWN][:_LARGEST_BAG] or [UNKNOWN], [*written.encode(title), END])
         for bag, title in pairs
     ]
-    network = Recurrent(vocabulary=len(words), written=len(written), ordered=False, dropout=0.35)
+    network = Recurrent(vocabulary=len(words), written=len(written), width=160, ordered=False, dropout=0.3)
     run.fit(network, examples)
     usual = {word: spellings[word].most_common(1)[0][0] for word in written.listed if spellings[word]}
     store.save_small(run.out, network, words=words.listed, spellings={w: s for w, s in usual.items() if w != s})

@@ -27,7 +27,7 @@ def _language(source: Source) -> str:
 
 
 def _plan(summary: "Summary", score: float) -> Plan:
-    return Plan(summary, ((),), score, {"mean log probability": score})
+    return Plan(summary, ((),), score, {"expected overlap": score})
 
 
 def _piece(token: Token, text: str, heat: float = 0.0) -> Piece:
@@ -58,7 +58,7 @@ class CodeSystem(LearntSystem["CodeModel"]):
             word.startswith("<") and word[1:-1] not in source.entities for word in structure if word != "<"
         ):
             raise ValueError("no summary of this code")
-        return _plan(structure, self.model(source).score(source, structure))
+        return _plan(structure, self.model(source).scores(source, [structure])[0])
 
     def notation(self, source: Source, plan: Plan) -> Marked:
         """The anonymised code, as far as a line can show it."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from nlgtui.core.source import Source
 from nlgtui.core.words import is_unspaced
+from nlgtui.neural.search import Only
 from nlgtui.neural.words import Words
 from nlgtui.systems.phvm.alignment import ENDERS, is_negation
 from nlgtui.systems.phvm.ingredients import Phrase, key_of, keys_of
@@ -49,7 +50,7 @@ class TextGuard:
     def _tokens(self, keys: Iterable[str]) -> Iterator[int]:
         return (token for key in keys for token in self._guards.by_key.get(key, ()))
 
-    def __call__(self, written: Sequence[int]) -> list[int]:
+    def __call__(self, written: Sequence[int]) -> Sequence[int]:
         guards, step, since = self._guards, 0, 0
         keys: list[str] = []
         for place, token in enumerate(written, 1):
@@ -69,7 +70,5 @@ class TextGuard:
             denial = next((place for place in range(since, len(written)) if written[place] in guards.negations), None)
             if denial is None:
                 return [*found, NEXT, *guards.negations - guards.denials] if is_denied else [*found, *guards.negations]
-            return (
-                [*found, *guards.negations] if denial == len(written) - 1 else list(range(NEXT + 1, len(guards.keys)))
-            )
+            return [*found, *guards.negations] if denial == len(written) - 1 else Only([NEXT])
         return found

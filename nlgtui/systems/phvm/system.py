@@ -33,7 +33,7 @@ _DRAWS, _FEWEST_PLANS, _MORE_HEAT = 16, 10, 0.15
 class PhvmSystem(LearntSystem["PhvmModel"]):
     name, reads, epochs = "phvm", "a row of attributes: facts about one thing", 12
     draws_plans = True
-    heat, tries = 0.6, 4
+    heat, tries = 0.75, 4
     notice = "phvm writes more than the data holds; only the values come from your file"
 
     def __init__(self, settings: Settings) -> None:

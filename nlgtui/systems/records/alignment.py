@@ -11,6 +11,8 @@ _TOKEN = re.compile(r"\b\d\d?[ap]m\b|(?<![\w-])-?\d+(?:\.\d+)?|\w+(?:['-]\w+)*|\
 _SPELT_NUMBERS = frozenset("one two three four five tenth quarter quarters half".split())
 _DIRECTION = re.compile(r"(?:north|south)?(?:east|west)?", re.IGNORECASE)
 _FARTHEST, _FARTHEST_HOUR = 12, 3
+_USUAL = 0.4
+"""A slot must stand in a context this often, against the one that stands there most."""
 
 Habits = dict[tuple[str, ...], Counter[str]]
 """Context -> how much each slot has stood there."""
@@ -49,7 +51,8 @@ def _slot(words: Sequence[str], place: int, slots: dict[str, Value], habits: Hab
     word = words[place]
     if NUMBER.fullmatch(word):
         usual, near = habits[_context(words, place)], _closeness(word, slots)
-        return max(near, key=lambda slot: near[slot] ** 0.5 * usual[slot] ** 3, default=None)
+        fitting = (slot for slot in near if usual[slot] >= _USUAL * max(usual.values()))
+        return max(fitting, key=lambda slot: near[slot] ** 0.5 * usual[slot] ** 3, default=None)
     if (hour := hour_of(word)) is not None:
         gaps = {s: abs((h - hour + 12) % 24 - 12) for s, v in slots.items() if (h := hour_of(v.spoken)) is not None}
         return min((slot for slot in gaps if gaps[slot] <= _FARTHEST_HOUR), key=gaps.__getitem__, default=None)

@@ -3,14 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from statistics import fmean
 
-from nlgtui.systems.records.records import NUMBER, Record, features_of
+from nlgtui.systems.records.records import Record, features_of
 from nlgtui.wording.english import FUNCTION_WORDS
 
 Said = Sequence[tuple[Sequence[Record], Sequence[str]]]
 """Records, each time with the words of their text."""
 
-_LEAST_SUPPORT, _COMMON_GRADE = 0.01, 0.05
+_LEAST_SUPPORT, _RARE = 0.01, 0.1
 _LIKELY, _EVERYDAY, _NEARLY_AS_LIKELY = 0.5, 0.3, 0.3
 _USUAL_SLOT = 0.1
 
@@ -41,29 +42,29 @@ def telling_words(said: Said) -> set[str]:
     return {word for word, own in shares.items() if max(own.values(), default=0) >= _LIKELY}
 
 
+def _needed_kind(word: str, texts: Sequence[tuple[set[str], set[str]]]) -> str | None:
+    """The kind of record without which the word is rarest, if it is rare enough then."""
+    shares = {}
+    for kind in {kind for kinds, _ in texts for kind in kinds}:
+        if (
+            len(without := [word in words for kinds, words in texts if kind not in kinds])
+            >= len(texts) * _LEAST_SUPPORT
+        ):
+            shares[kind] = fmean(without)
+    return min((kind for kind in sorted(shares) if shares[kind] < _RARE), key=shares.__getitem__, default=None)
+
+
 def licences(said: Said) -> dict[str, list[str]]:
-    """The values that allow each telling word. An everyday one needs them only if a grade sways it, as "cloudy"."""
-    counts = Counter(word for _, words in said for word in set(map(str.lower, words)))
+    """The values that allow each telling word. For an everyday one, such as "cloudy", those of the kind it needs."""
+    texts = [({record.kind for record in records}, set(map(str.lower, words))) for records, words in said]
     telling, found = telling_words(said), {}
-    grades = {
-        f"{r.kind} {field}={value}"
-        for records, _ in said
-        for r in records
-        for field, value in r.fields.items()
-        if not NUMBER.fullmatch(value) and r.slots.get(f"<{r.kind} {field}>") is None
-    }
-    common = _shares(said, len(said) * _COMMON_GRADE)
     for word, shares in _shares(said, 3).items():
-        if word in telling and (usual := counts[word] / len(said)) < _EVERYDAY:
+        usual = fmean(word in words for _, words in texts) if word in telling else 1
+        if usual < _EVERYDAY:
             least = max(2 * usual, _NEARLY_AS_LIKELY * max(shares.values()))
             found[word] = sorted(value for value, share in shares.items() if share >= least)
-        elif word in telling:
-            fields: dict[str, dict[str, float]] = defaultdict(dict)
-            for value in grades & common[word].keys():
-                fields[value.partition("=")[0]][value] = shares[value]
-            own = max(fields.values(), key=lambda own: max(own.values()) - min(own.values()), default={"": 0.0})
-            if max(own.values()) - min(own.values()) >= _LIKELY:
-                found[word] = sorted(v for v, share in own.items() if share >= _NEARLY_AS_LIKELY * max(own.values()))
+        elif word in telling and (kind := _needed_kind(word, texts)):
+            found[word] = sorted(v for v, share in shares.items() if v.startswith(f"{kind} ") and share >= usual / 4)
     return found
 
 

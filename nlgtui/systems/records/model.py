@@ -21,7 +21,9 @@ from nlgtui.systems.records.grounds import class_of, licences, sequels, telling_
 from nlgtui.systems.records.records import FEATURES, Record, features_of, records_of, slots_of
 
 _CHOOSE, _SAY = "<choose>", "<say>"
-_PLANS, _WIDTH = 12, 4
+_PLANS, _WIDTH = 12, 6
+_WORD_BONUS = 0.006
+"""Else the shortest wording wins too often."""
 _NEARLY_ALWAYS = 0.85
 
 
@@ -72,9 +74,7 @@ class RecordsModel:
             barred += [token for token, other in numbers.items() if other == (kind, number)]
         return barred + [END] * any(slots.isdisjoint(written) for slots in due)
 
-    def write(
-        self, choices: Sequence[list[Record]], checkpoint: Checkpoint, width: int = _WIDTH
-    ) -> list[list[Hypothesis]]:
+    def write(self, choices: Sequence[list[Record]], checkpoint: Checkpoint) -> list[list[Hypothesis]]:
         ids, own, guards = self.words.ids, [], []
         for chosen in choices:
             slots = {slot: value for slot, value in slots_of(chosen).items() if slot in self._writable}
@@ -89,7 +89,8 @@ class RecordsModel:
             guards.append(partial(self._guard, [tokens for tokens in due if tokens], numbers))
         rules = Rules.uncounted(self._prose, [30 + 12 * len(chosen) for chosen in choices])
         sources = [_encoded(self.words, _SAY, chosen) for chosen in choices]
-        return batches.write(self.network, sources, rules._replace(own=own, guards=guards), width, checkpoint)
+        found = batches.write(self.network, sources, rules._replace(own=own, guards=guards), _WIDTH, checkpoint)
+        return [sorted(texts, key=lambda text: -text.score - _WORD_BONUS * len(text.tokens)) for texts in found]
 
 
 def learn(sources: Sequence[Source], run: Run) -> list[str]:

@@ -33,5 +33,6 @@ def literal(plan: ContentPlan) -> list[str]:
     slots, words = slots_of(plan), []
     for subject, relation, value in (plan.facts[place] for tree in plan.trees for place in leaves(tree)):
         owner = ["this"] if subject == THIS else ["the", "other"] * (subject in OTHERS)
-        words += ["the", relation_words(relation), "of", *owner, slots[subject], "is", slots[value], ";"]
+        said = ["the", relation_words(relation), "of", *owner, slots[subject], "is"]
+        words += [*(["this", "is", "a"] if (subject, relation) == (THIS, "type") else said), slots[value], ";"]
     return [*words[:-1], "."]

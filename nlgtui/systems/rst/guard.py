@@ -1,11 +1,12 @@
 """Keeps a search to the tree: each sentence says its own facts once, with its own connective."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from nlgtui.neural.search import Only
 from nlgtui.neural.t5 import END
 from nlgtui.neural.words import Words
 from nlgtui.readers.content_plans import CONNECTIVES, OTHERS, THIS, ContentPlan, leaves, relations
@@ -63,10 +64,10 @@ class Phrasing:
     def __init__(self, words: Words, sequels: Mapping[str, Sequence[str]]) -> None:
         self.words, self._sequels = words, sequels
         self.everything = set(words.encode({word for found in sequels.values() for word in found}))
-        self.barred = cache(self._barred)
+        self.after = cache(self._after)
 
-    def _barred(self, last: tuple[int, ...]) -> set[int]:
-        return self.everything - set(self.words.encode(self._sequels.get(context_of(self.words.decode(last)), ())))
+    def _after(self, last: tuple[int, ...]) -> list[int]:
+        return self.words.encode(self._sequels.get(context_of(self.words.decode(last)), ()))
 
 
 class TreeGuard:
@@ -81,19 +82,21 @@ class TreeGuard:
         self._type, self._before_type = words.ids.get(TYPE, END), set(words.encode(_BEFORE_TYPE))
         self._due, self._opening = set(words.encode(due)), words.encode([opening] if opening else [])
 
-    def __call__(self, written: Sequence[int]) -> Iterable[int]:
+    def __call__(self, written: Sequence[int]) -> Only:
+        if self._opening and not written:
+            return Only(self._opening)
         owes_type = self._says_type and not any(
             b == self._type and a in self._before_type for a, b in pairwise(written)
         )
-        is_done, has_stopped = self._due.issubset(written) and not owes_type, self._stop in written[-1:]
-        if has_stopped and is_done:
-            return self._phrasing.everything
-        if self._opening and not written:
-            return {END, *self._phrasing.everything}.difference(self._opening)
-        return (
-            *(END, *self._phrasing.barred(tuple(written[-2:]))),
-            *(token for token, most in self._limits.items() if not most or written.count(token) >= most),
-            *(token for token, first in self._waits.items() if first not in written),
-            *[self._type] * (not owes_type and not self._before_type.isdisjoint(written[-1:])),
-            *[self._stop] * (self._is_sentence and not is_done),
+        is_done = self._due.issubset(written) and not owes_type
+        if is_done and self._stop in written[-1:]:
+            return Only([END])
+        early = {self._stop} if self._is_sentence and not is_done else set()
+        early |= {self._type} if not owes_type and self._before_type.intersection(written[-1:]) else set()
+        return Only(
+            token
+            for token in self._phrasing.after(tuple(written[-2:]))
+            if token not in early
+            and (token not in self._limits or written.count(token) < self._limits[token])
+            and (token not in self._waits or self._waits[token] in written)
         )

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
+from cachetools import LRUCache
 
 from nlgtui.core.errors import InputError
 from nlgtui.core.source import Source
 from nlgtui.core.system import Checkpoint
 from nlgtui.neural import batches, store
+from nlgtui.neural.consensus import by_consensus
 from nlgtui.neural.recurrent import Recurrent
 from nlgtui.neural.reranking import reranked
 from nlgtui.neural.search import Hypothesis, Rules
@@ -27,7 +29,8 @@ from nlgtui.systems.rst.guard import Phrasing, TreeGuard, context_of
 
 _BACKWARDS = "BACKWARDS"
 _BACKWARD_SHARE = 0.15
-_WIDEST = 16
+_NARROW, _WIDEST, _GRAM_COST = 2, 12, 0.72
+_CACHED_PASSAGES = 20_000
 _CUES = ("this", "it", "like", "unlike", "which", "who")
 
 
@@ -60,6 +63,7 @@ class RstModel:
         self._phrasing = Phrasing(self.words, tables["sequels"])
         self._slots = {word for word in self.words.decode(self._phrasing.everything) if word.startswith("<")}
         self._prose = sorted(self._phrasing.everything - set(self.words.encode(self._slots)))
+        self._cache: LRUCache[object, list[Wording]] = LRUCache(_CACHED_PASSAGES)
 
     def check(self, plan: ContentPlan) -> None:
         for _, predicate, _ in plan.facts:
@@ -78,18 +82,15 @@ class RstModel:
         if rerank:
             mark = self.words.ids[_BACKWARDS]
             found = reranked(self.network, found, lambda n, text: ([mark, *text], [*sources[n], END]), checkpoint)
+        elif self._follows_tree:
+            found = [by_consensus(texts, _GRAM_COST) for texts in found]
         return found
 
     def _in_parts(self, source: Source, plan: ContentPlan, previous: Sequence[str], checkpoint: Checkpoint) -> Wording:
         words, faults = list[str](), ["split"]
         for tree in simpler(plan):
             passage = _passage(source, plan, tree, words or previous, 2 * bool(words or previous))
-            [found] = self._search([passage], _WIDEST, False, checkpoint)
-            said = (
-                Wording(self.words.decode(found[0].tokens), 0)
-                if found
-                else self._in_parts(source, passage.plan, words or previous, checkpoint)
-            )
+            [[said, *_]] = self._wordings([(source, passage, words or previous)], _NARROW, False, checkpoint)
             words = [
                 *words[:-1],
                 *[";" if plan.is_rst else "."] * bool(words),
@@ -98,24 +99,37 @@ class RstModel:
             faults.append(said.fault)
         return Wording(words or literal(plan), 0.0, "split" if words and "literal" not in faults else "literal")
 
+    def _wordings(
+        self, asked: Sequence[tuple[Source, Passage, Sequence[str]]], width: int, rerank: bool, checkpoint: Checkpoint
+    ) -> list[list[Wording]]:
+        """Each passage comes with the words before it. Those that are alike are searched for once."""
+        known = {p.given: found for _, p, _ in asked if (found := self._cache.get((p.given, width, rerank)))}
+        for tried in (width, _WIDEST):
+            new = {passage.given: passage for _, passage, _ in asked if not known.get(passage.given)}
+            for given, texts in zip(new, self._search(list(new.values()), tried, rerank, checkpoint), strict=True):
+                known[given] = [Wording(self.words.decode(tokens), score) for tokens, score in texts]
+        for source, (plan, given), previous in asked:
+            known[given] = self._cache[given, width, rerank] = known[given] or [
+                self._in_parts(source, plan, previous, checkpoint)
+            ]
+        return [known[passage.given] for _, passage, _ in asked]
+
     def write(
         self, jobs: Sequence[tuple[Source, ContentPlan]], width: int, rerank: bool, checkpoint: Checkpoint
     ) -> list[list[list[Wording]]]:
-        """For each plan, for each of its passages, the wordings. Passages that are alike are searched for once."""
+        """For each plan, for each of its passages, the wordings."""
         found: list[list[list[Wording]]] = [[] for _ in jobs]
-        known: dict[tuple[str, ...], list[Hypothesis]] = {}
         trees = [plan.trees if self._follows_tree and plan.is_rst else (None,) for _, plan in jobs]
         for number in range(max(map(len, trees), default=0)):
             previous = {n: found[n][-1][0].words if number else [] for n, own in enumerate(trees) if number < len(own)}
-            passages = {n: _passage(*jobs[n], trees[n][number], words, number) for n, words in previous.items()}
-            for tried in (width, _WIDEST):
-                new = {p.given: p for p in passages.values() if not known.get(p.given)}
-                known.update(zip(new, self._search(list(new.values()), tried, rerank, checkpoint), strict=True))
-            for place, (part, given) in passages.items():
-                source, plan = jobs[place]
-                own = [Wording(self.words.decode(tokens), score) for tokens, score in known[given]]
-                own = own or [self._in_parts(source, part, previous[place], checkpoint)]
-                found[place].append([w._replace(words=reslotted(w.words, part, plan)) for w in own])
+            asked = [
+                (jobs[n][0], _passage(*jobs[n], trees[n][number], words, number), words)
+                for n, words in previous.items()
+            ]
+            for place, (_, passage, _), own in zip(
+                previous, asked, self._wordings(asked, width, rerank, checkpoint), strict=True
+            ):
+                found[place].append([w._replace(words=reslotted(w.words, passage.plan, jobs[place][1])) for w in own])
         return found
 
 

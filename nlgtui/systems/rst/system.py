@@ -17,15 +17,19 @@ from nlgtui.core.words import relation_words
 from nlgtui.readers.comparisons import COMPARED, connective_id
 from nlgtui.readers.content_plans import ContentPlan, Tree, flattened, leaves, parse
 from nlgtui.systems.base import Job, LearntSystem, Listed, Run
-from nlgtui.systems.rst import audit, rows
+from nlgtui.systems.rst import audit
 from nlgtui.systems.rst.codec import filled
 from nlgtui.systems.rst.orders import Trees, orders, swaps
+from nlgtui.systems.rst.row_texts import say_rows
+from nlgtui.systems.rst.row_trees import trees_of
 
 if TYPE_CHECKING:
     from nlgtui.systems.rst.model import RstModel
     from nlgtui.wording.realizer import Realizer
 
-_WIDTH, _WIDE = 3, 5
+_WIDTH, _WIDE = 4, 5
+_SAID_ALIKE = {"style_description": "technique_description"}
+"""The corpus has no sound sentence with the first."""
 _FAULTS = {
     "split": "no one sentence obeyed the plan, so its parts are said in turn",
     "literal": "a fact is stated plainly",
@@ -34,8 +38,11 @@ _FAULTS = {
 
 def _given(source: Source) -> ContentPlan:
     if source.content == COMPARED:
-        return ContentPlan(rows.trees_of(source), source.facts, frozenset(), {}, True)
-    return parse(source.content)
+        return ContentPlan(trees_of(source), source.facts, frozenset(), {}, True)
+    plan = parse(source.content)
+    return plan._replace(
+        facts=tuple(fact._replace(relation=_SAID_ALIKE.get(fact.relation, fact.relation)) for fact in plan.facts)
+    )
 
 
 def _arranged(source: Source, plan: Plan) -> ContentPlan:
@@ -142,7 +149,7 @@ class RstSystem(LearntSystem["RstModel"]):
 
     def realize(self, jobs: Sequence[Job], checkpoint: Checkpoint = carry_on) -> list[Realization]:
         compared = [(source, _arranged(source, plan).trees) for source, plan in jobs if source.content == COMPARED]
-        of_rows = rows.say_rows(self._realizer, compared, checkpoint) if compared else iter(())
+        of_rows = say_rows(self._realizer, compared, checkpoint) if compared else iter(())
         of_plans = iter(super().realize([job for job in jobs if job[0].content != COMPARED], checkpoint))
         return [next(of_rows if source.content == COMPARED else of_plans) for source, _ in jobs]
 
