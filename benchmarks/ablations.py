@@ -96,7 +96,7 @@ def unplanned(prepared: Path, out: Path) -> None:
 
     tests = read(prepared / "adverts-test.jsonl")
     for name, write in (("PHVM", planned), ("no latents, no plans", plain)):
-        for heat in (1e-6, phvm.PhvmSystem.heat):
+        for heat in (1e-6, 0.6):
             five = write(tests[:100], 5, heat)
             alike = self_bleu([five[start : start + 5] for start in range(0, len(five), 5)])
             print(f"| {name} | {heat:.1f} | {distinct(write(tests, 1, heat), 6):.1f} | {alike:.1f} |", flush=True)

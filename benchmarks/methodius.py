@@ -58,6 +58,6 @@ if __name__ == "__main__":
     parser.add_argument("out", type=Path)
     parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--epochs", type=int, default=8)
-    parser.add_argument("--pool", type=int, default=3000)
+    parser.add_argument("--pool", type=int, default=2000)
     for chosen in ("RST", "FACT"):
         compare(chosen, parser.parse_args())

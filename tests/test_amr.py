@@ -19,7 +19,11 @@ def test_names_dates_and_negation_are_kept_in_every_order():
     assert len({unmarked(pair.notation) for pair in pairs}) == pairs[0].plan_count == 6
     for pair in pairs:
         said = {pair.text[start:end] for _, start, end in pair.realization.mentions}
-        assert {"Northern Star", "Reykjavík", "1921"} <= said and ("not" in pair.text or "n't" in pair.text)
+        assert (
+            {"Northern Star", "Reykjavík", "1921"} <= said
+            and "n 1921" in pair.text
+            and ("not" in pair.text or "n't" in pair.text)
+        )
 
 
 def test_comments_alignments_and_wiki_links_play_no_part(save):
@@ -53,9 +57,9 @@ def test_values_are_found_however_a_text_spells_them():
 def test_the_parser_gives_graphs_to_pair_with_texts_and_reranks(save, tmp_path):
     source = next(nlgtui.read(SAMPLE))
     system = Pipeline(Settings(rerank=True)).system("amr")
-    [graph] = system.model(source).parse(["The boy did not see the flower."])
+    [graph] = system.model(source).parse(["The king did not want a sheep."])
     tree = units_of(source_of(graph))
-    assert (tree.words, tree.is_negated, [unit.words for unit in tree.children]) == ("see", True, ["boy", "flower"])
+    assert (tree.words, tree.is_negated, [unit.words for unit in tree.children]) == ("want", True, ["king", "sheep"])
     assert "Reykjavík" in system.realize([(source, system.space(source).at([1])[0])])[0].text
     gold, texts = save("a.amr", "# ::snt A cat.\n(c / cat)"), save("b.txt", "The boy saw the flower.\n" * 3)
     assert call("train", gold, "--unlabelled-text", texts, "-o", tmp_path / "m", "--epochs", 1).exit_code == 0

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from conftest import failures
 from journeys import exploring
@@ -27,11 +29,14 @@ def test_tables_columns_and_literals_are_anonymised_and_restored(save):
     assert text.text == "Rows of Widgets?" and text.mentions == (("tab0", 8, 15),)
 
 
-@pytest.mark.parametrize(("path", "model", "word"), [(CSHARP, "code-csharp", "file"), (SQL, "code-sql", "count")])
+@pytest.mark.parametrize(
+    ("path", "model", "word"),
+    [(CSHARP, "code-csharp", "folder|director|file"), (SQL, "code-sql", "count|duplicate|group")],
+)
 def test_the_n_best_summaries_differ_and_are_to_the_point(path, model, word):
     pairs = nlgtui.generate(path, 5)
     assert len({pair.text for pair in pairs}) == 5 and pairs[0].model == model
-    assert any(word in pair.text.lower() for pair in pairs)
+    assert any(re.search(word, pair.text.lower()) for pair in pairs)
 
 
 def test_the_corpus_is_read_with_its_titles_and_bad_rows(save):

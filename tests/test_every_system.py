@@ -20,7 +20,7 @@ def records(result):
 
 @pytest.mark.parametrize("system", SYSTEMS)
 async def test_a_system_works_in_every_command(system, tmp_path):
-    sample = samples(system)[-1 if system in ("graph", "phvm") else 0]
+    sample = samples(system)[{"graph": 1, "phvm": -1}.get(system, 0)]
     given = sample, "--system", system, "-n", 2
     plans, texts = (records(call(command, *given, "--format", "jsonl")) for command in ("plans", "generate"))
     assert [plan["key"] for plan in plans] == [text["key"] for text in texts]

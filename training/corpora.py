@@ -119,7 +119,9 @@ def amr(data: Path, out: Path) -> None:
     plain = [
         s for s in lines_of(data, "childrens-books.txt") if 4 < len(s.split()) < 17 and not re.search(r" [A-Z]\w|—", s)
     ]
-    write(out / "amr-sentences.txt", random.Random(0).sample(plain, 4000))
+    first = random.Random(0).sample(plain, 4000)
+    write(out / "amr-sentences-1.txt", first)
+    write(out / "amr-sentences-2.txt", random.Random(0).sample(sorted(set(plain) - set(first)), 3500))
 
 
 def code(data: Path, out: Path) -> None:

@@ -60,13 +60,17 @@ def tokens_of(content: str) -> list[Token]:
     return tokens
 
 
+def _bare(token: Token) -> str:
+    return token.text.strip("@$\"'" if token.alias.startswith("str") else '[]`"') or token.text
+
+
 def _source(source_id: str, language: str, code: str, line: int | None) -> Source:
     if len(code) > MAX_CHARACTERS:
         raise InputError(f"the code is past the limit of {MAX_CHARACTERS:,} characters", line=line)
     tokens = tokens_of(content := f"{language}\n{unicodedata.normalize('NFC', code).strip()}")
     if not any(token.is_code and re.search(r"[^\W\d]", token.text) for token in tokens):
         raise InputError("there is no code here, besides comments and signs", line=line or 1)
-    entities = {token.alias: token.text.strip("[]`\"'@") or token.text for token in reversed(tokens) if token.alias}
+    entities = {token.alias: _bare(token) for token in reversed(tokens) if token.alias}
     return Source(source_id, dict(reversed(entities.items())), system="code", content=content, line=line)
 
 

@@ -13,7 +13,7 @@ from nlgtui.neural import adapters, batches
 from nlgtui.neural.devices import fast_format
 from nlgtui.neural.guards import no_repeats
 from nlgtui.neural.reranking import reranked
-from nlgtui.neural.search import Hypothesis, Rules
+from nlgtui.neural.search import Guard, Hypothesis, Rules
 from nlgtui.neural.t5 import END
 from nlgtui.systems.amr.codec import PARSE, Codec, values_of
 from nlgtui.systems.amr.spotting import concepts, is_due, is_negative, negates
@@ -21,6 +21,7 @@ from nlgtui.systems.amr.units import Unit, walk
 from nlgtui.wording.draft import Draft
 
 _WIDTH = 4
+_DATES, _BEFORE_DATE = ("year", "month", "day"), "in on of In On from since during".split()
 _OMISSION_COST, _FORWARD_WEIGHT = 0.3, 2.0
 
 
@@ -36,10 +37,21 @@ class AmrModel:
         self.network, vocabulary = adapters.load(folder, device, fast_format(device))
         self._codec, self._anonymises = Codec(vocabulary), anonymises
         self._pieces = [token for token, spelling in enumerate(vocabulary.spellings) if spelling]
+        self._before_date = {token for word in _BEFORE_DATE for token in vocabulary.encode(f" {word}")[-1:]}
         [self._not] = vocabulary.encode(" not")
 
     def _values(self, tree: Unit) -> list[Unit]:
         return values_of(tree) if self._anonymises else []
+
+    def _guard(self, values: Sequence[Unit]) -> Guard:
+        """A date that says when needs its preposition. Else it may pass for an object."""
+        adjuncts = [
+            slot
+            for slot, unit in zip(self._codec.slots, values, strict=False)
+            if unit.role == "time" and unit.words in _DATES
+        ]
+        repeats = no_repeats(4)
+        return lambda written: [*repeats(written), *(() if self._before_date.intersection(written[-1:]) else adjuncts)]
 
     def _filled(self, tree: Unit, tokens: Sequence[int]) -> Realization:
         draft, values = Draft(), self._values(tree)
@@ -78,7 +90,7 @@ class AmrModel:
             common=self._pieces,
             own=[()] * len(trees),
             longest=[len(source) + 15 for source in sources],
-            guards=[no_repeats(4)] * len(trees),
+            guards=[self._guard(own) for own in values],
         )
         found: Sequence[Sequence[Hypothesis]] = batches.write(self.network, sources, rules, _WIDTH, checkpoint)
         if rerank:

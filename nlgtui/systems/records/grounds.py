@@ -58,10 +58,10 @@ def licences(said: Said) -> dict[str, list[str]]:
     """The values that allow each telling word. For an everyday one, such as "cloudy", those of the kind it needs."""
     texts = [({record.kind for record in records}, set(map(str.lower, words))) for records, words in said]
     telling, found = telling_words(said), {}
-    for word, shares in _shares(said, 3).items():
+    for word, shares in _shares(said, min(3, len(said) / 100)).items():
         usual = fmean(word in words for _, words in texts) if word in telling else 1
         if usual < _EVERYDAY:
-            least = max(2 * usual, _NEARLY_AS_LIKELY * max(shares.values()))
+            least = max(2 * usual, _NEARLY_AS_LIKELY * max(shares.values(), default=0))
             found[word] = sorted(value for value, share in shares.items() if share >= least)
         elif word in telling and (kind := _needed_kind(word, texts)):
             found[word] = sorted(v for v, share in shares.items() if v.startswith(f"{kind} ") and share >= usual / 4)
