@@ -1,4 +1,4 @@
-"""What PHVM, AMR's anonymisation and CODE-NN are each measured against, for docs/quality.md.
+"""What PHVM, AMR's anonymisation and CODE-NN are each measured against, for docs/quality-systems.md.
 
     python benchmarks/ablations.py PREPARED OUT unplanned | anonymisation | pretrained
 

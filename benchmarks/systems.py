@@ -1,4 +1,4 @@
-"""The figures of every system but `graph`, for docs/quality.md and docs/speed.md.
+"""The figures of every system but `graph`, for docs/quality-systems.md and docs/speed.md.
 
     python benchmarks/systems.py PREPARED [NAME...] [--split dev]
 

@@ -93,7 +93,7 @@ def _source(graph: EDS, rules: str, source_id: str, line: int | None, item: dict
     name, graph.identifier = str(item.get("id") or graph.identifier or source_id), None
     content = native.encode(graph, lnk=False, indent=False)
     if "\n" in content or not all(
-        re.fullmatch(r"[^\s:,<(\[\]{}]+", part) for n in graph.nodes for part in (n.id, n.predicate)
+        re.fullmatch(r"[^ \n:,<(\[\]{}]+", part) for n in graph.nodes for part in (n.id, n.predicate)
     ):
         raise InputError("a node's id or predicate holds a space or a bracket")
     spans = {node.id: [node.cfrom, node.cto] for node in graph.nodes if node.cfrom >= 0}

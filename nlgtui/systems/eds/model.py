@@ -49,7 +49,9 @@ class EdsModel:
             rows = zip(parts, table[places][:, places].tolist(), strict=True)
             before.append({part: dict(zip(parts, row, strict=True)) for part, row in rows})
         labels = [[LABELS[label] for label in row] for row in states.argmax(-1).tolist()]
-        return Judgement(list(map(self.speaks, graph.nodes)), labels, states.logsumexp(-1).tolist(), before)
+        speaks = list(map(self.speaks, graph.nodes))
+        speaks[0] |= not any(speaks)
+        return Judgement(speaks, labels, states.logsumexp(-1).tolist(), before)
 
     def _allowed(self, node: Node) -> list[int]:
         """A node is said by its own lemma, or as it has been before. So no word is made up for it."""

@@ -50,7 +50,9 @@ def _tokens(graph: Graph, lemmas: Lemmas, tags: Sequence[Tag], irregular: Mappin
         tag = next(tagged)
         yield from ((token, None) for token in (*tag.punctuation.split(), *(given or tag.words.split())))
         given = []
-        if lemma >= 0 and (said := _said(graph.nodes[lemma], tag, irregular)):
+        if lemma >= 0 and (
+            said := _said(graph.nodes[lemma], tag, irregular) or graph.nodes[lemma].predicate * (len(lemmas) == 1)
+        ):
             yield said, graph.nodes[lemma]
 
 
@@ -103,6 +105,8 @@ def sentence(graph: Graph, lemmas: Lemmas, tags: Sequence[Tag], irregular: Mappi
         draft.write(gap + token, node and node.id)
     unsaid = [node for number, node in enumerate(graph.nodes) if node.lemma and number not in lemmas]
     faults = [Fault("omission", f"the rules do not say {node.predicate}") for node in unsaid]
+    if len(lemmas) == 1 and not any(node.lemma for node in graph.nodes) and tags[0].form == LITERAL:
+        faults.append(Fault("literal", "no node has a word, so this is the top's predicate"))
     has_past_form = any(tag.form == "past" for tag in tags)
     faults += [Fault("omission", f"the {what} does not show") for what in lost(graph, draft.text, has_past_form)]
     return replace(draft.finish(), faults=tuple(faults))

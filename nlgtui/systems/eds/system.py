@@ -61,8 +61,8 @@ class EdsSystem(LearntSystem["EdsModel"]):
             found, cause = runs(graph, self._proposer(source), _BEAM), "none of the learnt ones fits"
         if not found:
             raise InputError(f"the rules accept no run of this graph: {cause}")
-        if not any(evaluate(steps) for _, steps in found):
-            raise InputError("no node of this graph has a word to say")
+        if own and not any(evaluate(steps) for _, steps in found):
+            raise InputError("the rules give this graph no word")
         # Runs that differ only in their states give the same lemmas.
         firsts = {tuple(evaluate(steps) or ()): steps for _, steps in reversed(found)}
         return Listed([self._plan(source, steps) for _, steps in found if steps in firsts.values()])

@@ -77,11 +77,8 @@ class _Writing(Stepping):
         script, _, _ = network.script(items, network.gist_of(items, noise[:, 0]), plans, noise[:, 1:])
         super().__init__(network, writable, *script, plans)
         self._network, self._bias, self._enders = network, network.bias[writable], torch.tensor(enders).to(writable)
-        self._is_ender, self._is_next, self._is_end = (
-            torch.isin(writable, self._enders),
-            writable == NEXT,
-            writable == END,
-        )
+        marks = torch.tensor([END, NEXT, *enders]).to(writable)
+        self._marks, self._is_end, self._is_next = torch.searchsorted(writable, marks), marks == END, marks == NEXT
 
     def step(self, tokens: Tensor) -> Tensor:
         *script, plans = self.per_source
@@ -94,7 +91,9 @@ class _Writing(Stepping):
 
         ahead, has_ended = plans.gather(1, cursors)[:, :, None], torch.isin(tokens, self._enders)[:, :, None]
         at_break, at_end = ahead == BREAK, ahead == END
-        push = (waited[:, :, None] - _PATIENCE).clamp(min=0) * (self._is_next | self._is_ender)
-        barred = torch.where(at_break, self._is_next, self._is_ender) | self._is_end
+        barred = torch.where(at_break, self._is_next, ~self._is_next) | self._is_end
         barred = torch.where(at_end, ~self._is_end, torch.where(has_ended, ~self._is_next, barred))
-        return (functional.linear(states, self.head, self._bias) + push).masked_fill_(barred, -torch.inf)
+        logits = functional.linear(states, self.head, self._bias)
+        marks = logits[:, :, self._marks] + (waited[:, :, None] - _PATIENCE).clamp(min=0)
+        logits.masked_fill_(at_end | has_ended, -torch.inf)[:, :, self._marks] = marks.masked_fill(barred, -torch.inf)
+        return logits

@@ -30,20 +30,23 @@ def key_of(token: str) -> str:
     return re.sub(r"(?<=\w\w)(?:(?<=o)es|(?<=[cs]h)es|(?<![su])s)$", "", re.sub(r"ies$", "y", token.strip().lower()))
 
 
+@lru_cache(maxsize=4096)
 def keys_of(text: str) -> Phrase:
     return tuple(map(key_of, tokens(text)))
 
 
-def _core(line: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def _core(line: str) -> Phrase:
     """
     >>> _core("2 (8 ounce) packages cream cheese, softened")
-    [' cream', ' cheese']
+    (' cream', ' cheese')
     """
     bare = _AMOUNT.sub("", " ".join(_ASIDE.sub("", line).split()))
-    return tokens(_TAIL.sub("", bare)) or tokens(line)
+    return tuple(tokens(_TAIL.sub("", bare)) or tokens(line))
 
 
-def _stretches(core: Sequence[str]) -> dict[str, str]:
+@lru_cache(maxsize=4096)
+def _stretches(core: Phrase) -> dict[str, str]:
     """Key -> spelling, for each short run of whole words."""
     edges = [place for place, token in enumerate(core) if token[0] == " "] + [len(core)]
     runs = (core[start:end] for n, start in enumerate(edges) for end in edges[n + 1 : n + 1 + _LONGEST])

@@ -22,7 +22,9 @@ from nlgtui.systems.phvm.network import BREAK, FEATURES, FIRST_ITEM, NEXT, Items
 Groups = Sequence[Sequence[int]]
 """For each sentence, its items."""
 
-_PLAN_HEAT, _WIDTH = 0.8, 4
+_PLAN_HEAT = 0.8
+_WIDTH, _NARROW, _MANY_WORDS = 4, 2, 1500
+"""A model with many words writes long texts, where a wide beam costs much and gains little."""
 _MOST_EMPTY_SENTENCES = 3
 _WORDS_PER_STEP = 45
 
@@ -73,6 +75,7 @@ class PhvmModel:
         self.network, tables = store.load_small(folder, Phvm, device)
         self.lore, self.words = lore, Words(tables["words"])
         self._guards = Guards(self.words, self.network.config.written, lore)
+        self._width = _NARROW if self.network.config.written > _MANY_WORDS else _WIDTH
         self._writer = PhvmWriter(self.network, [self.words.ids[end] for end in ENDERS if end in self.words.ids])
 
     def _encoded(self, items: Sequence[Item]) -> list[int]:
@@ -123,5 +126,5 @@ class PhvmModel:
             guards=guards,
             draws=[Draw(order.seed, order.heat) for order in orders if is_sampled],
         )
-        found = batches.write(self._writer, briefs, rules, 1 if is_sampled else _WIDTH, checkpoint)
+        found = batches.write(self._writer, briefs, rules, 1 if is_sampled else self._width, checkpoint)
         return [self.words.decode(texts[0].tokens) if texts else None for texts in found]

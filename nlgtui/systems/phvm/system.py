@@ -27,6 +27,8 @@ Structure = tuple[Groups, int]
 """The groups, of facts' places, and the seed of the latents and the words."""
 
 MAX_FACTS = 60
+_SENTENCE_BONUS, _FULL_TEXT = 0.1, 4
+"""A plan loses this much for each sentence that it has fewer than so many."""
 _DRAWS, _FEWEST_PLANS, _MORE_HEAT = 16, 10, 0.15
 
 
@@ -77,7 +79,9 @@ class PhvmSystem(LearntSystem["PhvmModel"]):
                 tuple(fact for item in group if firsts[item] == number for fact in known[item].facts if fact != SUBJECT)
                 for number, group in enumerate(groups)
             ]
-            score = total / (sum(map(len, groups)) + len(groups) + 1)
+            score = total / (sum(map(len, groups)) + len(groups) + 1) + _SENTENCE_BONUS * min(
+                0, len(groups) - _FULL_TEXT
+            )
             terms = {"log probability": total, "length": score - total}
             plans.append(Plan(structure, (*sentences, *(item.facts for item in strange)), score, terms))
         return plans
@@ -86,7 +90,7 @@ class PhvmSystem(LearntSystem["PhvmModel"]):
         known, _ = self._items(source)
         model = self.model(source)
         first = int(digest([source.key(), self.settings.seed, draw])[:10], 16) + 1
-        seeds = list(range(first, first + _DRAWS))
+        seeds = list(range(first, first + (_DRAWS if model.lore.most == 1 else _FEWEST_PLANS)))
         found = model.draw(known, [0, *seeds[1:]])
         found[0] = found[0] or [[number] for number, item in enumerate(known) if model.lore.most_for(item)]
         drawn = [
