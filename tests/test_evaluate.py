@@ -69,7 +69,7 @@ def test_too_few_texts_are_refused(table, save):
 )
 def test_omissions_repetitions_and_hallucinations(text, expected):
     triples = [("Ames,_Iowa", "state", "Iowa"), ("Ames,_Iowa", "founded", "1791-03-09"), ("Ames,_Iowa", "lit", "yes")]
-    assert audit(source_from_triples("1", triples), text)[2:] == expected
+    assert audit(source_from_triples("1", triples), text)[2:5] == expected
 
 
 def test_self_bleu_is_within_a_source_where_it_has_several_texts():
