@@ -90,6 +90,7 @@ async def test_the_explorer_shows_the_tree_and_its_fact_form():
         assert {style.color for style in user.styles("contrast")} == {style.color for style in user.styles("Unlike")}
         await user.press("F")
         assert "FACT" in user.screen and "contrast" not in user.plan and "Naxos" in user.bench.current.text
+        assert ". Unlike the bowl" in user.bench.current.text and len(user.bench.current.realization.spans) == 1
         await user.press("F", "right", "D")
         assert "contrast" in user.plan and "edit this one in its file" in user.notices[-1]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from nlgtui.core.realization import Realization
 from nlgtui.core.source import Source
@@ -106,6 +107,7 @@ def filled(words: Sequence[str], plan: ContentPlan, source: Source) -> Realizati
             draft.write(f" {word}", connectives.get(word))
         elif not draft.text.endswith(word):
             draft.write(word)
-        if word == "." and plan.is_rst:
+        if word == ".":
             draft.end_sentence()
-    return draft.finish()
+    text = draft.finish()
+    return text if plan.is_rst else replace(text, spans=((0, len(text.text)),))  # A FACT plan is one group.
